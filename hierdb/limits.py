@@ -1,0 +1,6 @@
+"""Sizes past which input is refused at once, rather than handled slowly."""
+
+MAX_TEXT_CHARACTERS = 5_000_000
+MAX_LINE_BYTES = 32 * 2**20
+MAX_PATH_DEPTH = 64
+MAX_NAME_CHARACTERS = 1_000

@@ -1,0 +1,14 @@
+"""Train PECOS XR-Linear with its default settings."""
+
+import numpy as np
+from harness import CORES
+from pecos.xmc import Indexer, LabelEmbeddingFactory
+from pecos.xmc.xlinear.model import XLinearModel
+from scipy.sparse import csr_matrix, identity
+
+
+def train(features: csr_matrix, labels: np.ndarray) -> XLinearModel:
+    one_hot = identity(labels.max() + 1, dtype=np.float32, format="csr")[labels]
+    centroids = LabelEmbeddingFactory.create(one_hot, features, method="pifa")
+    clusters = Indexer.gen(centroids, threads=CORES)
+    return XLinearModel.train(features, one_hot, C=clusters, threads=CORES)

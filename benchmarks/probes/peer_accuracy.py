@@ -2,7 +2,6 @@
 
 import re
 from functools import cache
-from os.path import commonprefix
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
@@ -55,13 +54,15 @@ def ask_napkinxc(train: csr_matrix, labels: np.ndarray, test: csr_matrix) -> lis
 PEERS = {"PECOS": ask_pecos, "napkinXC": ask_napkinxc}
 
 
+def nodes_on(path: str) -> set[tuple[str, ...]]:
+    names = path.split(SEPARATOR)
+    return {tuple(names[: depth + 1]) for depth in range(len(names))}
+
+
 def agreement(true_paths: list[str], given_paths: list[str]) -> Figures:
     """Micro-F1 counts every node of a path, so it is the shared nodes over the mean length."""
-    pairs = [
-        (true.split(SEPARATOR), given.split(SEPARATOR))
-        for true, given in zip(true_paths, given_paths, strict=True)
-    ]
-    shared_nodes = sum(len(commonprefix(pair)) for pair in pairs)
+    pairs = list(zip(map(nodes_on, true_paths), map(nodes_on, given_paths), strict=True))
+    shared_nodes = sum(len(true & given) for true, given in pairs)
     all_nodes = sum(len(true) + len(given) for true, given in pairs)
     return {
         "exact": fmean(true == given for true, given in pairs),

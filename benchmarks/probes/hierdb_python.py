@@ -1,0 +1,30 @@
+"""hierdb through its Python API, with default settings."""
+
+from harness import Figures, column, seconds, serve, time_batch, time_singly
+
+import hierdb
+
+
+def build(path: str, train_file: str, language: str) -> Figures:
+    taken = seconds(lambda: hierdb.build(path, train_file, language=language, replace=True).close())
+    return {"seconds": taken}
+
+
+def many(path: str, test_file: str) -> Figures:
+    with hierdb.open(path) as model:
+        return time_batch(model.classify_many, column(test_file, "text"))
+
+
+def one(path: str, test_file: str) -> Figures:
+    with hierdb.open(path) as model:
+        return time_singly(model.classify, column(test_file, "text"))
+
+
+def accuracy(path: str, test_file: str) -> Figures:
+    with hierdb.open(path) as model:
+        (result,) = model.evaluate(test_file, methods=["blend"])
+    return {"exact": result.exact}
+
+
+if __name__ == "__main__":
+    serve(build, many, one, accuracy)

@@ -1,0 +1,154 @@
+"""The parts of the speed benchmark. Each yields its comparisons, with the project's targets."""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from data_sets import DataSet
+from processes import HIERDB, probe, run
+
+LONG_TEXT_SETS = {"20news", "odp_pages"}
+BUILD_TIME_TARGETS = {"odp_urls": 0.5, "uhtt_products": 1}
+BUILD_MEMORY_TARGETS = {"odp_urls": 0.5}
+MILLION = 1_000_000
+FLAT_MEMORY = 1.25  # the growth allowed for four times the rows
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The bounds apply to `ours / theirs`."""
+
+    what: str
+    ours: float
+    against: str = ""
+    theirs: float | None = None
+    at_least: float | None = None
+    at_most: float | None = None
+
+
+@dataclass
+class Contest:
+    """One set and both tools' models of it, each built when a part first needs it."""
+
+    data: DataSet
+    scratch: Path
+    peers_python: Path
+
+    @cached_property
+    def our_build(self) -> dict[str, float]:
+        path = self.scratch / "model.duckdb"
+        return probe("hierdb_python", "build", path, self.data.train, self.data.language)
+
+    @cached_property
+    def pecos_build(self) -> dict[str, float]:
+        return probe(
+            "pecos_speed", "build", self.scratch, self.data.train, python=self.peers_python
+        )
+
+    @property
+    def model(self) -> Path:
+        _ = self.our_build
+        return self.scratch / "model.duckdb"
+
+    @cached_property
+    def pecos_rate(self) -> float:
+        return self.pecos("many")["texts_per_second"]
+
+    def pecos(self, task: str) -> dict[str, float]:
+        _ = self.pecos_build
+        return probe("pecos_speed", task, self.scratch, self.data.test, python=self.peers_python)
+
+    def python(self, task: str) -> dict[str, float]:
+        return probe("hierdb_python", task, self.model, self.data.test)
+
+    def sql(self, task: str, method: str) -> dict[str, float]:
+        return probe("hierdb_sql", task, self.model, self.data.test, method)
+
+    def lengthened(self, rows: int) -> Path:
+        file = self.scratch / f"{rows}.parquet"
+        probe("inputs", "lengthen", self.data.test, rows, file)
+        return file
+
+
+def build(contest: Contest) -> Iterator[Comparison]:
+    ours, theirs = contest.our_build, contest.pecos_build
+    for what, key, targets in (
+        ("build, s", "seconds", BUILD_TIME_TARGETS),
+        ("build, peak MB", "peak_mb", BUILD_MEMORY_TARGETS),
+    ):
+        target = targets.get(contest.data.name)
+        yield Comparison(what, ours[key], "PECOS", theirs[key], at_most=target)
+
+
+def python(contest: Contest) -> Iterator[Comparison]:
+    rate = contest.python("many")["texts_per_second"]
+    yield Comparison("`classify_many`, texts/s", rate, "PECOS", contest.pecos_rate, at_least=2)
+    ours, theirs = contest.python("one")["ms"], contest.pecos("one")["ms"]
+    yield Comparison("`classify`, ms", ours, "PECOS", theirs, at_most=0.5)
+
+
+def sql(contest: Contest) -> Iterator[Comparison]:
+    bm25_target = None if contest.data.name in LONG_TEXT_SETS else 1
+    for macro, method, target in (
+        ("classify_table_bm25", "bm25", bm25_target),
+        ("classify_table", "blend", 0.25),
+    ):
+        rate = contest.sql("many", method)["texts_per_second"]
+        what = f"SQL `{macro}`, texts/s"
+        yield Comparison(what, rate, "PECOS", contest.pecos_rate, at_least=target)
+    blend, bm25 = contest.sql("one", "blend")["ms"], contest.sql("one", "bm25")["ms"]
+    yield Comparison("SQL `classify`, ms", blend, "`classify_bm25`", bm25, at_most=3)
+
+
+def against_imports(what: str, arguments: list[object], modules: str, at_most: float) -> Comparison:
+    """The best of four runs, taken in turns; the first also warms the caches."""
+    turns = [
+        (run(HIERDB, *arguments).seconds, run(sys.executable, "-c", f"import {modules}").seconds)
+        for _ in range(4)
+    ]
+    ours, theirs = (1000 * min(times) for times in zip(*turns, strict=True))
+    return Comparison(f"{what}, ms", ours, f"`import {modules}`", theirs, at_most=at_most)
+
+
+def help_page(_: Contest) -> Iterator[Comparison]:
+    yield against_imports("`hierdb --help`", ["--help"], "typer, rich", at_most=2)
+
+
+def one_text_command(contest: Contest) -> Iterator[Comparison]:
+    file = contest.scratch / "text.txt"
+    probe("inputs", "typical_text", contest.data.test, file)
+    arguments: list[object] = ["classify", contest.model, "--", file.read_text()]
+    yield against_imports(
+        "`hierdb classify`, one text", arguments, "duckdb, typer, rich", at_most=3
+    )
+
+
+def million_command(contest: Contest) -> Iterator[Comparison]:
+    quarter_file, million_file = contest.lengthened(MILLION // 4), contest.lengthened(MILLION)
+    command = HIERDB, "classify", contest.model, "--output"
+    library = probe("hierdb_python", "many", contest.model, million_file)["seconds"]
+    quarter = run(*command, contest.scratch / "quarter.csv", "--input", quarter_file)
+    million = run(*command, contest.scratch / "million.csv", "--input", million_file)
+    what = "`hierdb classify`, a million rows"
+    yield Comparison(f"{what}, s", million.seconds, "`classify_many`", library, at_most=1.5)
+    yield Comparison(
+        f"{what}, peak MB",
+        million.peak_mb,
+        "a quarter of them",
+        quarter.peak_mb,
+        at_most=FLAT_MEMORY,
+    )
+
+
+def million_sql(contest: Contest) -> Iterator[Comparison]:
+    """The target is to finish at all."""
+    figures = probe(
+        "hierdb_sql", "many", contest.model, contest.lengthened(MILLION), "blend", "2GB"
+    )
+    yield Comparison("SQL `classify_table`, a million rows in 2 GB, s", figures["seconds"])
+
+
+ON_EVERY_SET = {"build": build, "python": python, "sql": sql, "command": one_text_command}
+ON_FIRST_SET = {"help": help_page, "million-command": million_command, "million-sql": million_sql}

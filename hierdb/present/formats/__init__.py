@@ -1,0 +1,1 @@
+"""The output formats. Each writes pages of rows to a target."""

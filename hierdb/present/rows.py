@@ -1,0 +1,107 @@
+"""Writes rows to stdout, a file or a stream, in any of the output formats."""
+
+import gzip
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import IO, cast
+
+from hierdb.errors import UsageError
+from hierdb.present.formats.cells import Rows, Target, escape_controls, pages
+
+# Each format's module and function; modules are imported on use, as some are slow to load.
+WRITERS = {
+    "table": ("table", "write"),
+    "csv": ("delimited", "write_csv"),
+    "tsv": ("delimited", "write_tsv"),
+    "json": ("json_records", "write_array"),
+    "jsonl": ("json_records", "write_lines"),
+    "parquet": ("parquet", "write"),
+    "xlsx": ("workbook", "write"),
+}
+BINARY_FORMATS = ("parquet", "xlsx")
+_OTHER_EXTENSIONS = {"ndjson": "jsonl", "pq": "parquet", "tab": "tsv"}
+
+
+def write_rows(batches: Rows, format: str | None, output: Path | None = None) -> None:
+    """Write to `output`, whole or not at all, or else to stdout."""
+    if output is None:
+        if format in BINARY_FORMATS:
+            raise UsageError(f"{format} needs a file: add --output FILE.{format}")
+        stdout = _Stdout()
+        _write(batches, format or "table", Target(cast(IO[bytes], stdout), stdout.is_terminal))
+        return
+    extension = Path(output.name.lower().removesuffix(".gz")).suffix[1:]
+    extension = _OTHER_EXTENSIONS.get(extension, extension)
+    if extension in WRITERS and (format is None or extension in BINARY_FORMATS):
+        format = extension
+    try:
+        with _replacing(output) as stream:
+            if output.suffix.lower() == ".gz":
+                with gzip.GzipFile("", "wb", 6, stream) as packed:
+                    stream_rows(batches, format or "table", cast(IO[bytes], packed))
+            else:
+                stream_rows(batches, format or "table", stream)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise UsageError(f"Cannot write {output}: {error.strerror or error}.") from None
+
+
+def stream_rows(
+    batches: Rows, format: str, stream: IO[bytes], *, spreadsheet_safe: bool = False
+) -> None:
+    """Write to a binary stream, and leave it open.
+
+    `spreadsheet_safe` makes CSV and TSV for a double click: they get a byte order mark, and an
+    apostrophe goes before any text that would be taken for a formula.
+    """
+    _write(batches, format, Target(stream, spreadsheet_safe=spreadsheet_safe))
+
+
+def _write(batches: Rows, format: str, target: Target) -> None:
+    if format not in WRITERS:
+        raise UsageError(f"Unknown format {format!r}; choose from {', '.join(WRITERS)}.")
+    module, function = WRITERS[format]
+    getattr(import_module(f"hierdb.present.formats.{module}"), function)(pages(batches), target)
+
+
+@contextmanager
+def _replacing(output: Path) -> Iterator[IO[bytes]]:
+    if output.exists() and not output.is_file():  # a device or a pipe must not be replaced
+        with output.open("wb") as stream:
+            yield stream
+        return
+    target = output.resolve()
+    draft = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.tmp")
+    try:
+        with draft.open("xb") as stream:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+class _Stdout:
+    """Takes UTF-8 whatever the locale, and keeps control characters from a terminal."""
+
+    def __init__(self) -> None:
+        self.is_terminal = sys.stdout.isatty()
+
+    def write(self, data: bytes) -> None:
+        if self.is_terminal:
+            data = escape_controls(str(data, "utf-8"), keep="\t\n").encode()
+        if hasattr(sys.stdout, "buffer"):
+            sys.stdout.flush()
+            sys.stdout.buffer.write(data)
+            sys.stdout.buffer.flush()
+        else:
+            sys.stdout.write(str(data, "utf-8"))

@@ -1,0 +1,147 @@
+"""Finds headers and columns by name, and reads any column as text."""
+
+import re
+import shlex
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hierdb.errors import InputError
+from hierdb.limits import MAX_TEXT_CHARACTERS
+from hierdb.read.rows import Request, Rows
+
+HEADER_SEARCH_ROWS = 30
+LEVEL_COLUMN = re.compile(r"(?:level|lvl|tier|l|cat|category|categorylevel)(\d+)")
+_LIKELY_TEXT = re.compile(r"text|title|name|desc|body|content|summary|abstract|product$")
+_LIKELY_PATH = re.compile(r"path|categor|label|class|topic|subject|taxonomy|code")
+
+
+def plain(name: str) -> str:
+    """A name without its letter case and spacing, so that `Parent ID` is `parent_id`."""
+    return re.sub(r"[\s_\ufeff\u200b-]+", "", unicodedata.normalize("NFC", name).casefold())
+
+
+def count_wanted(names: Iterable[str], request: Request) -> int:
+    return len({plain(name) for name in names} & {plain(name) for name in request.columns})
+
+
+def find_header(rows: Sequence[Sequence[str]], request: Request) -> int:
+    """The index of the header among a file's first rows; titles and notes may precede it."""
+    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    wanted = [count_wanted(row, request) for row in rows]
+    # A cell that happens to read "text" must not turn the data above it into a title.
+    possible = [
+        index
+        for index in range(len(rows))
+        if wanted[index] > 1 or filled[index] > max(filled[:index], default=0)
+    ]
+    return max(possible, key=lambda index: (wanted[index], filled[index] > 1), default=0)
+
+
+def choose_table(tables: dict[str, Sequence[str]], request: Request, name: str, kind: str) -> str:
+    """Which of a file's tables or sheets, given with their columns, is to be read."""
+    asked = request.layout.table
+    named = [table for table in tables if table == asked]
+    named = named or [table for table in tables if asked and plain(table) == plain(asked)]
+    listed = ", ".join(tables) or "none"
+    if asked and request.purpose != "taxonomy":
+        if not named:
+            raise InputError(f"{name} has no {kind} {asked!r}. Its {kind}s: {listed}.")
+        return named[0]
+    wanted = {table: count_wanted(columns, request) for table, columns in tables.items()}
+    most = max(wanted.values(), default=0)
+    best = [table for table in tables if wanted[table] == most]
+    if request.purpose == "taxonomy":  # the option may be meant for the examples beside it
+        best = [table for table in tables if plain(table) == "taxonomy"] or named or best
+    if not best:
+        raise InputError(f"{name} holds no {kind} with rows.")
+    if len(best) > 1:
+        raise InputError(f"{name} has several {kind}s: {listed}. Choose one with --table NAME.")
+    return best[0]
+
+
+def find_columns(found: Sequence[str], request: Request, name: str) -> list[int]:
+    """The positions of the requested columns, whatever their letter case and spacing."""
+    positions, missing = [], []
+    for wanted in request.columns:
+        matches = [index for index, column in enumerate(found) if column == wanted]
+        matches = matches or [i for i, column in enumerate(found) if plain(column) == plain(wanted)]
+        if len(matches) > 1:
+            raise InputError(f"{name} has {len(matches)} columns named {wanted!r}; rename one.")
+        positions += matches
+        if not matches:
+            missing.append(repr(wanted))
+    if missing:
+        raise InputError(
+            f"{name} has no column {' or '.join(missing)}. Its columns: {listing(found)}. "
+            f"Say which to read, for example by adding: {_likely_options(found, request)}"
+        )
+    return positions
+
+
+def listing(names: Sequence[str]) -> str:
+    shown = ", ".join(repr(name[:60]) for name in names[:40])
+    return shown + (f" and {len(names) - 40} more" if len(names) > 40 else "")
+
+
+def _likely_options(found: Sequence[str], request: Request) -> str:
+    names = [name for name in found if name.isprintable() and 0 < len(name) <= 60]
+    paths = [name for name in names if LEVEL_COLUMN.fullmatch(plain(name))]
+    paths = paths or [name for name in names if _LIKELY_PATH.search(plain(name))][:1]
+    if request.purpose == "examples":
+        paths = paths or names[1:][-1:]
+    others = [name for name in names if name not in paths]
+    texts = [name for name in others if _LIKELY_TEXT.search(plain(name))] or others[-1:]
+    options = [f"--text {shlex.quote(name)}" for name in texts[:1] or ["COL"]]
+    if request.purpose == "examples":
+        options += [f"--path {shlex.quote(name)}" for name in paths or ["COL"]]
+    return " ".join(options)
+
+
+def is_list(column: pa.Array) -> bool:
+    return isinstance(column.type, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
+
+
+def as_text(column: pa.Array) -> pa.Array:
+    """A column's values as strings: 111.0 is `111`, NaN is null and a list's items are joined."""
+    if is_list(column):
+        return pc.binary_join(as_lists(column), " ")
+    if pa.types.is_floating(column.type):
+        column = pc.if_else(pc.is_nan(column), None, column)
+        numbers = column.cast(pa.float64())
+        whole = pc.and_(pc.equal(pc.floor(numbers), numbers), pc.less(pc.abs(numbers), 2.0**53))
+        digits = numbers.cast(pa.int64(), safe=False).cast(pa.string())
+        return pc.if_else(whole, digits, column.cast(pa.string()))
+    return column.cast(pa.string())
+
+
+def as_lists(column: pa.Array) -> pa.Array:
+    """A list column as lists of strings, with no null inside or among them."""
+    lengths = pc.list_value_length(column).fill_null(0).cast(pa.int32())
+    offsets = pa.concat_arrays([pa.array([0], pa.int32()), pc.cumulative_sum(lengths)])
+    return pa.ListArray.from_arrays(offsets, as_text(column.flatten()).fill_null(""))
+
+
+def column_text(rows: Rows, position: int, name: str) -> pa.Array:
+    try:
+        return as_text(rows.batch.column(position))
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        field = rows.batch.schema.field(position)
+        raise InputError(f"{name}: column {field.name!r} holds {field.type}, not text.") from None
+
+
+def joined_text(rows: Rows, positions: Sequence[int], name: str) -> pa.Array:
+    """The text of each row: its text columns joined by a space, or null if all are null."""
+    text, *others = (column_text(rows, position, name) for position in positions)
+    for other in others:
+        text = pc.coalesce(pc.binary_join_element_wise(text, other, " "), text, other)
+    if text.nbytes > MAX_TEXT_CHARACTERS:
+        too_long = pc.index(pc.greater(pc.utf8_length(text), MAX_TEXT_CHARACTERS), True).as_py()
+        if too_long >= 0:
+            raise InputError(
+                f"{name}, {rows.place(too_long)}: the text is longer than the limit of "
+                f"{MAX_TEXT_CHARACTERS:,} characters."
+            )
+    return text

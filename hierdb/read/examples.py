@@ -1,0 +1,221 @@
+"""Reads labelled examples from any number of sources into one stream of (text, key).
+
+Only all of a source's labels together show its separator. So a first pass sets the texts aside,
+each with the number of its label; then every distinct label is resolved once; and the stream puts
+the two together. Any fault in the input therefore surfaces before the first row does.
+"""
+
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hierdb.errors import InputError
+from hierdb.paths import KEY_SEPARATOR, SEPARATOR
+from hierdb.read import odp_filter
+from hierdb.read.columns import find_columns, joined_text
+from hierdb.read.known import KnownCategories
+from hierdb.read.labels import (
+    URI,
+    BadLabel,
+    choose_separator,
+    label_column,
+    mend_spacing,
+    shown,
+    split_label,
+    to_key,
+)
+from hierdb.read.layout import Layout, Source
+from hierdb.read.rows import Request, Rows
+from hierdb.read.sources import read_rows, source_name
+
+SPOOL_MEMORY_BYTES = 64 * 2**20
+UNKNOWN_LABELS_SHOWN = 5
+_SPOOL_SCHEMA = pa.schema({"text": pa.string(), "label": pa.int32()})
+
+
+@dataclass(slots=True)
+class _Label:
+    """One spelling of a path in one source, and the first row that has it."""
+
+    number: int
+    source: str
+    place: str
+    sample: str
+    rows: int = 0
+    key: str = ""  # stays empty if the label's rows are skipped
+
+
+class Examples:
+    """Batches of (text, key) that can be iterated once, and an account of what was left out."""
+
+    schema = pa.schema({"text": pa.string(), "key": pa.string()})
+
+    def __init__(
+        self, sources: Sequence[Source], layout: Layout, known: KnownCategories, closed: bool
+    ) -> None:
+        self.notes: list[str] = []
+        self._layout = layout
+        self._known = known
+        self._labels: list[_Label] = []
+        self._skipped: Counter[str] = Counter()
+        self._spool = tempfile.SpooledTemporaryFile(SPOOL_MEMORY_BYTES)  # noqa: SIM115
+        try:
+            with pa.ipc.new_stream(self._spool, _SPOOL_SCHEMA) as spool:
+                for source in sources:
+                    self._resolve(self._set_aside(source, spool), source_name(source))
+            if layout.odp_filter:
+                self._filter()
+            self._check(closed, ", ".join(map(source_name, sources)))
+        except BaseException as error:
+            self._spool.close()
+            if isinstance(error, OSError):
+                folder = tempfile.gettempdir()
+                raise InputError(f"Cannot set the examples aside in {folder}: {error}") from None
+            raise
+
+    @property
+    def rows(self) -> int:
+        return sum(label.rows for label in self._labels if label.key)
+
+    @property
+    def skipped(self) -> dict[str, int]:
+        return dict(+self._skipped)
+
+    def __iter__(self) -> Iterator[pa.RecordBatch]:
+        keys = pa.array([label.key or None for label in self._labels], pa.string())
+        with self._spool:
+            self._spool.seek(0)
+            for spooled in pa.ipc.open_stream(self._spool):
+                batch = pa.record_batch([spooled["text"], keys.take(spooled["label"])], self.schema)
+                yield batch.drop_null()
+
+    def __del__(self) -> None:
+        self._spool.close()
+
+    def _set_aside(self, source: Source, spool: pa.RecordBatchStreamWriter) -> dict[str, _Label]:
+        name = source_name(source)
+        text_names = self._layout.text or ("text",)
+        request = Request("examples", self._layout, text_names + (self._layout.path or ("path",)))
+        labels: dict[str, _Label] = {}
+        for rows in read_rows(source, request):
+            if not len(rows.batch):
+                continue
+            positions = find_columns(rows.batch.schema.names, request, name)
+            texts = pc.utf8_trim_whitespace(joined_text(rows, positions[: len(text_names)], name))
+            spellings = label_column(rows, positions[len(text_names) :], name)
+            kept = pc.indices_nonzero(pc.binary_length(texts))
+            self._skipped["empty text"] += len(texts) - len(kept)
+            if len(kept) < len(texts):
+                texts, spellings = texts.take(kept), spellings.take(kept)
+                rows = Rows(rows.batch, [rows.positions[i] for i in kept.to_pylist()], rows.unit)
+            numbers = self._number(spellings, texts, rows, name, labels)
+            spool.write_batch(pa.record_batch([texts, numbers], _SPOOL_SCHEMA))
+        return labels
+
+    def _number(
+        self, spellings: pa.Array, texts: pa.Array, rows: Rows, name: str, labels: dict[str, _Label]
+    ) -> pa.Array:
+        """The number of each row's label. Python sees a batch's distinct labels only."""
+        encoded = spellings.dictionary_encode()
+        _, firsts, counts = np.unique(encoded.indices, return_index=True, return_counts=True)
+        numbers = []
+        distinct = zip(
+            encoded.dictionary.to_pylist(), firsts.tolist(), counts.tolist(), strict=True
+        )
+        for spelling, first, count in distinct:
+            if (label := labels.get(spelling)) is None:
+                sample = texts[first].as_py()[:60]
+                labels[spelling] = label = _Label(
+                    len(self._labels), name, rows.place(first), sample
+                )
+                self._labels.append(label)
+            label.rows += count
+            numbers.append(label.number)
+        return pa.array(numbers, pa.int32()).take(encoded.indices)
+
+    def _resolve(self, labels: dict[str, _Label], name: str) -> None:
+        """Give each of one source's labels its key."""
+        known = self._known
+        paths = {}
+        for spelling, label in labels.items():
+            label.key = known.by_code.get(spelling.strip(), "")
+            if not label.key:
+                paths[spelling] = label
+        separator = self._layout.separator or choose_separator(
+            paths, name, known.known_levels if known.keys else None
+        )
+        split = {spelling: split_label(spelling, separator) for spelling in paths}
+        if not self._layout.separator and separator == SEPARATOR:
+            joined = [names for text, names in split.items() if not text.startswith(KEY_SEPARATOR)]
+            mend_spacing(joined, known.keys)
+        elif not self._layout.separator:
+            self.notes.append(f"{name}: read '{separator}' as the separator between levels.")
+        for spelling, label in paths.items():
+            try:
+                label.key = known.resolve(to_key(split[spelling]))
+            except BadLabel as error:
+                raise InputError(f"{name}, {label.place}: {error}.") from None
+            if not label.key:
+                self._skipped["no path"] += label.rows
+
+    def _filter(self) -> None:
+        labels = [label for label in self._labels if label.key]
+        keys = odp_filter.filter_keys([(label.key, label.rows) for label in labels])
+        for label, key in zip(labels, keys, strict=True):
+            label.key = key
+            if not key:
+                self._skipped["ODP filter"] += label.rows
+
+    def _check(self, closed: bool, names: str) -> None:
+        if not self.rows:
+            reasons = ", ".join(f"{reason}: {count:,}" for reason, count in self.skipped.items())
+            detail = f" (rows skipped for {reasons})" if reasons else ""
+            raise InputError(f"No examples in {names or 'the input'}{detail}.")
+        if not closed and not self._known.keys:
+            return
+        unknown = [
+            label
+            for label in self._labels
+            if label.key and label.key not in self._known.keys
+            # An address can only refer to a category; it is no name for a new one.
+            if closed or URI.fullmatch(label.key)
+        ]
+        if unknown:
+            raise InputError(self._describe_unknown(unknown))
+
+    def _describe_unknown(self, unknown: list[_Label]) -> str:
+        counts: Counter[str] = Counter()
+        first: dict[str, _Label] = {}
+        for label in unknown:
+            counts[label.key] += label.rows
+            first.setdefault(label.key, label)
+        lines = [f"The taxonomy lacks the category of {_rows(counts.total())}:"]
+        for key, count in counts.most_common(UNKNOWN_LABELS_SHOWN):
+            label, nearest = first[key], self._known.nearest(key)
+            hint = f"; the nearest is {nearest!r}" if nearest else ""
+            lines.append(
+                f"  {shown(key)}: {_rows(count)}, such as {label.source}, {label.place} "
+                f"({label.sample!r}){hint}"
+            )
+        if len(counts) > UNKNOWN_LABELS_SHOWN:
+            lines.append(f"  and {len(counts) - UNKNOWN_LABELS_SHOWN:,} more")
+        return "\n".join([*lines, "Correct the labels, or add them to the taxonomy."])
+
+
+def _rows(count: int) -> str:
+    return "1 row" if count == 1 else f"{count:,} rows"
+
+
+def read_examples(
+    sources: Sequence[Source], layout: Layout, known: pa.Table | None = None, closed: bool = False
+) -> Examples:
+    """The examples of all the sources, matched with the `known` categories (key, code).
+
+    If the taxonomy is `closed`, a label outside it is an error; otherwise it is a new category.
+    """
+    return Examples(sources, layout, KnownCategories(known), closed)

@@ -1,0 +1,139 @@
+"""Opens a file, gzipped or not, or a pipe, and turns its bytes into blocks of whole lines."""
+
+import codecs
+import gzip
+import io
+import json
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import IO, cast
+
+from hierdb.errors import InputError, UsageError
+from hierdb.limits import MAX_LINE_BYTES
+
+BLOCK_CHARACTERS = 4 * 2**20
+HEAD_BYTES = 2**18
+STDIN = "-"
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """A file or folder that can be read any number of times."""
+
+    path: Path
+    name: str
+    given_encoding: str | None = None
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.name.lower().removesuffix(".gz")).suffix
+
+    def open(self) -> IO[bytes]:
+        with self.path.open("rb") as raw:
+            is_gzipped = raw.read(2) == b"\x1f\x8b"
+        return cast(IO[bytes], gzip.open(self.path)) if is_gzipped else self.path.open("rb")
+
+    @cached_property
+    def head(self) -> bytes:
+        with self.open() as stream:
+            return stream.read(HEAD_BYTES)
+
+    @cached_property
+    def encoding(self) -> str:
+        """What a byte order mark says, else UTF-8 unless the user named another encoding."""
+        marked = json.detect_encoding(self.head)
+        if marked != "utf-8" or self.given_encoding is None:
+            return marked
+        # One option serves all the files of a command, and must not garble those in UTF-8.
+        as_utf8 = self.head.decode("utf-8", "replace").removesuffix("\ufffd")
+        if not as_utf8.isascii() and "\ufffd" not in as_utf8:
+            return "utf-8"
+        try:
+            b"\0\0\0\0".decode(self.given_encoding, "ignore")
+        except LookupError:
+            raise UsageError(
+                f"{self.given_encoding!r} is not an encoding; try windows-1252 or utf-16."
+            ) from None
+        return codecs.lookup(self.given_encoding).name
+
+    @cached_property
+    def sample(self) -> str:
+        """The start of the text, for recognising its format."""
+        return self.head.decode(self.encoding, "replace")
+
+    @cached_property
+    def first_line(self) -> str:
+        return next(iter(split_lines(self.sample.lstrip())), "")
+
+    def blocks(self) -> Iterator[tuple[int, str]]:
+        """The text in pieces of whole lines, each with the number of its first line."""
+        number = 1
+        with io.TextIOWrapper(self.open(), self.encoding, "surrogateescape", newline="") as stream:
+            try:
+                while block := stream.read(BLOCK_CHARACTERS):
+                    block += stream.readline(MAX_LINE_BYTES + 1)
+                    self._check(block, number)
+                    yield number, block
+                    number += count_lines(block)
+            except UnicodeError:
+                raise self._wrong_encoding(self.name) from None
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        for first, block in self.blocks():
+            yield from enumerate(split_lines(block), first)
+
+    def text(self) -> str:
+        return "".join(block for _, block in self.blocks())
+
+    def _check(self, block: str, first: int) -> None:
+        try:
+            encoded = block.encode()
+        except UnicodeEncodeError as error:  # bytes that could not be decoded were kept as escapes
+            line = first + count_lines(block[: error.start])
+            raise self._wrong_encoding(f"{self.name}, line {line}") from None
+        if len(encoded) > MAX_LINE_BYTES:
+            for line, content in enumerate(encoded.splitlines(), first):
+                if len(content) > MAX_LINE_BYTES:
+                    limit = MAX_LINE_BYTES // 2**20
+                    raise InputError(f"{self.name}, line {line}: longer than {limit} MB.")
+
+    def _wrong_encoding(self, place: str) -> InputError:
+        return InputError(
+            f"{place}: the text is not {self.encoding.removesuffix('-sig').upper()}. Save it as "
+            "UTF-8, or name its encoding, as in --encoding windows-1252."
+        )
+
+
+@contextmanager
+def open_file(path: str, encoding: str | None) -> Iterator[InputFile]:
+    """A pipe is first copied aside, since formats look ahead and some need to seek."""
+    if path != STDIN and (Path(path).is_file() or Path(path).is_dir()):
+        yield InputFile(Path(path), path, encoding)
+        return
+    with tempfile.TemporaryDirectory(prefix="hierdb-") as folder:
+        copy = Path(folder, "input")
+        with copy.open("wb") as target:
+            if path == STDIN:
+                shutil.copyfileobj(sys.stdin.buffer, target)
+            else:
+                with Path(path).open("rb") as pipe:
+                    shutil.copyfileobj(pipe, target)
+        yield InputFile(copy, "stdin" if path == STDIN else path, encoding)
+
+
+def split_lines(block: str) -> list[str]:
+    """Unlike `str.splitlines`, this leaves form feeds and the like inside their line."""
+    if "\r" in block:
+        block = block.replace("\r\n", "\n").replace("\r", "\n")
+    return block.removesuffix("\n").split("\n") if block else []
+
+
+def count_lines(text: str) -> int:
+    lone_returns = text.count("\r") - text.count("\r\n") if "\r" in text else 0
+    return text.count("\n") + lone_returns

@@ -1,0 +1,108 @@
+"""JSON Lines, streamed, and JSON documents that hold a list of records or a dict of columns."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import pyarrow as pa
+
+from hierdb.errors import InputError
+from hierdb.read import memory
+from hierdb.read.columns import count_wanted
+from hierdb.read.files import InputFile, split_lines
+from hierdb.read.rows import Request, Rows
+from hierdb.read.values import NO_COMMON_TYPE, record_columns, to_array
+
+
+def read(file: InputFile, request: Request) -> Iterator[Rows]:
+    # Where no value is passed through, numbers keep their spelling: the code 1.10 is not 1.1.
+    number = None if request.purpose == "texts" else str
+    decoder = json.JSONDecoder(parse_float=number, parse_int=number, strict=False)
+    if not file.first_line:
+        raise InputError(f"{file.name} is empty.")
+    if _has_a_record_a_line(file):
+        yield from _read_lines(file, request, decoder)
+        return
+    records = _find_records(_decode(decoder, file.text(), file, 1), request)
+    try:
+        yield from memory.read(records, request)
+    except InputError as error:
+        raise InputError(f"{file.name}: {str(error).removeprefix(memory.NAME + ': ')}") from None
+
+
+def _has_a_record_a_line(file: InputFile) -> bool:
+    lines = (line for _, line in file.lines() if line.strip())
+    first, second = next(lines, ""), next(lines, None)
+    try:
+        return second is not None and json.loads(first, strict=False) is not None
+    except (ValueError, RecursionError):
+        return False
+
+
+def _decode(decoder: json.JSONDecoder, text: str, file: InputFile, first_line: int) -> Any:
+    try:
+        return decoder.decode(text)
+    except json.JSONDecodeError as error:
+        place = f"line {first_line + error.lineno - 1}, column {error.colno}"
+        raise InputError(f"{file.name}, {place}: not valid JSON ({error.msg}).") from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{file.name}: a JSON value is too long or too deeply nested.") from None
+
+
+def _find_records(document: Any, request: Request) -> list[Any] | dict[str, Any]:
+    """The rows or columns of a document, in the shapes that programs commonly write."""
+    if isinstance(document, dict):
+        values = list(document.values())
+        lists = [value for value in values if isinstance(value, list)]
+        if count_wanted(document, request) and "children" not in document:
+            if len(lists) == len(values):
+                return document
+            if all(isinstance(value, dict) for value in values):  # pandas: {column: {row: value}}
+                rows = dict.fromkeys(row for column in values for row in column)
+                return {name: [cells.get(row) for row in rows] for name, cells in document.items()}
+        elif len(lists) == 1 and "children" not in document:  # {"total": 2, "items": [...]}
+            document = lists[0]
+    records = document if isinstance(document, list) else [document]
+    is_tree = any(isinstance(record, dict) and "children" in record for record in records)
+    return list(_flatten(records, [])) if is_tree and request.purpose == "taxonomy" else records
+
+
+def _flatten(nodes: list[Any], above: list[Any]) -> Iterator[dict[str, Any]]:
+    """The nodes of a tree of {"name": ..., "children": [...]}, each with its path."""
+    for node in nodes:
+        fields = dict(node) if isinstance(node, dict) else {"name": node}
+        children = fields.pop("children", None)
+        path = [*above, fields.get("name") or fields.get("label") or fields.get("title")]
+        yield fields | {"path": path}
+        yield from _flatten(children if isinstance(children, list) else [], path)
+
+
+def _read_lines(file: InputFile, request: Request, decoder: json.JSONDecoder) -> Iterator[Rows]:
+    def blocks() -> Iterator[tuple[dict[str, Any], list[int]]]:
+        for first, block in file.blocks():
+            lines = {n: line for n, line in enumerate(split_lines(block), first) if line.strip()}
+            records = [_decode(decoder, line, file, number) for number, line in lines.items()]
+            if records:
+                yield record_columns(records, request, file.name), list(lines)
+
+    types: dict[str, pa.DataType | None] = dict.fromkeys(())
+    if request.purpose == "texts":  # a first pass, so that all batches get the same columns
+        for columns, _ in blocks():
+            for name, values in columns.items():
+                kind = to_array(values, request).type
+                types[name] = _common_type(types.get(name) or kind, kind)
+    for columns, numbers in blocks():
+        types = types if request.purpose == "texts" else types | dict.fromkeys(columns)
+        arrays = {
+            name: to_array(columns.get(name, [None] * len(numbers)), request, kind)
+            for name, kind in types.items()
+        }
+        yield Rows(pa.record_batch(arrays), numbers)
+
+
+def _common_type(one: pa.DataType, other: pa.DataType) -> pa.DataType:
+    schemas = [pa.schema({"value": kind}) for kind in (one, other)]
+    try:
+        return pa.unify_schemas(schemas, promote_options="permissive").field(0).type
+    except NO_COMMON_TYPE:
+        return pa.string()

@@ -1,0 +1,55 @@
+"""Bare lines: texts to classify, or a taxonomy's paths as Google and Shopify list them."""
+
+import csv
+import re
+from collections.abc import Iterator
+
+import pyarrow as pa
+
+from hierdb.errors import InputError
+from hierdb.read.files import InputFile, split_lines
+from hierdb.read.rows import Request, Rows, numbered, text_batch
+
+# Google's "1 - Animals", Shopify's "gid://shopify/... : Animals", or a code and a tab.
+_CODED_LINES = (r"(\d+)\s+-\s+(.+)", r"(\S+)\s+:\s+(.+)", r"(\S*\d\S*) *\t([^\t]+)")
+
+
+def read(file: InputFile, request: Request) -> Iterator[Rows]:
+    if request.purpose == "taxonomy":
+        yield _paths(file)
+        return
+    schema = pa.schema({"text": pa.string()})
+    batches = (pa.record_batch([split_lines(block)], schema) for _, block in file.blocks())
+    for rows in numbered(batches, schema):
+        yield Rows(rows.batch, rows.positions, "line")
+
+
+def _paths(file: InputFile) -> Rows:
+    lines = {n: line for n, line in file.lines() if line.strip() and not re.match(r"\s*#\s", line)}
+    if any(line[0].isspace() for line in lines.values()) and not any(
+        re.search(r"[>/|]|::", line) for line in lines.values()
+    ):
+        raise InputError(f"{file.name}: indentation is not read. Write whole paths: Food > Fruit.")
+    lines = {number: line.strip() for number, line in lines.items()}
+    for pattern in _CODED_LINES:
+        matches = {number: re.fullmatch(pattern, line) for number, line in lines.items()}
+        coded = [match.groups() for match in matches.values() if match]
+        if len(coded) == len(lines):
+            return Rows(text_batch(coded, ["code", "path"]), list(lines))
+        if len(coded) > len(lines) / 2:
+            odd = next(number for number, match in matches.items() if not match)
+            raise InputError(f"{file.name}, line {odd}: no code, though the other lines have one.")
+    paths = [_only_cell(line, file, number) for number, line in lines.items()]
+    return Rows(text_batch(paths, ["path"]), list(lines))
+
+
+def _only_cell(line: str, file: InputFile, number: int) -> list[str]:
+    """A table without a header would otherwise pass for a list of odd names."""
+    is_csv = file.suffix == ".csv"
+    cells = next(csv.reader([line])) if is_csv else line.split("\t")
+    if any(cell.strip() for cell in cells[1:]) or (is_csv and re.search(r";\S", line)):
+        raise InputError(
+            f"{file.name}, line {number}: several columns, but no header that names them 'path', "
+            f"or 'level 1', 'level 2' and so on, or 'id', 'parent' and 'name': {line[:100]!r}"
+        )
+    return cells[:1]

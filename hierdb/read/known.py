@@ -1,0 +1,82 @@
+"""Matches labels with the categories that a taxonomy or a model already has."""
+
+import difflib
+import re
+from functools import cached_property
+
+import pyarrow as pa
+
+from hierdb.paths import KEY_SEPARATOR, printed
+
+
+class KnownCategories:
+    """Look-ups over a table of `key`, `code` and, optionally, `uri`. Ancestors count as known."""
+
+    def __init__(self, table: pa.Table | None) -> None:
+        self.keys: set[str] = set()
+        self.by_code: dict[str, str] = {}
+        if table is None:
+            return
+        keys = table["key"].to_pylist()
+        for column in ("uri", "code"):
+            if column in table.column_names:
+                codes = table[column].to_pylist()
+                self.by_code |= {code: key for code, key in zip(codes, keys, strict=True) if code}
+        for key in keys:
+            while key and key not in self.keys:
+                self.keys.add(key)
+                key = key.rpartition(KEY_SEPARATOR)[0]
+
+    def resolve(self, key: str) -> str:
+        """The key with as many of its leading levels as possible in their known spelling."""
+        if key in self.keys or not self.keys:
+            return key
+        if key in self.by_code:
+            return self.by_code[key]
+        known, new_names = self._split(key)
+        return KEY_SEPARATOR.join([known, *new_names]) if known else key
+
+    def known_levels(self, names: list[str]) -> int:
+        return len(names) - len(self._split(KEY_SEPARATOR.join(names))[1])
+
+    def nearest(self, key: str) -> str | None:
+        """The known path or code that a mistyped one most resembles."""
+        spellings = {printed(known).casefold(): printed(known) for known in self.keys}
+        spellings |= {code.casefold(): code for code in self.by_code}
+        wanted = printed(key).casefold()[:200]
+        for known in sorted(self.keys):  # a bare name, given without its ancestors
+            if known.rpartition(KEY_SEPARATOR)[2].casefold() == wanted:
+                return printed(known)
+        # difflib is too slow for a whole taxonomy, so shared letter pairs make a short list.
+        pairs = _letter_pairs(wanted)
+        close = sorted(spellings, key=lambda known: (len(pairs ^ _letter_pairs(known)), known))
+        matches = difflib.get_close_matches(wanted, close[:200], n=1, cutoff=0.5)
+        return spellings[matches[0]] if matches else None
+
+    def _split(self, key: str) -> tuple[str, list[str]]:
+        """The deepest known category on a path, and the names below it."""
+        below: list[str] = []
+        while key and key not in self.keys:
+            if match := self._by_loose_spelling.get(_loose(key)):
+                return match, below
+            key, _, name = key.rpartition(KEY_SEPARATOR)
+            below.insert(0, name)
+        return key, below
+
+    @cached_property
+    def _by_loose_spelling(self) -> dict[str, str | None]:
+        """None marks a spelling that several categories share."""
+        keys: dict[str, str | None] = {}
+        for key in self.keys:
+            spelling = _loose(key)
+            keys[spelling] = None if spelling in keys else key
+        return keys
+
+
+def _loose(key: str) -> str:
+    """Underscores count as spacing, since fastText's labels cannot hold a space."""
+    return re.sub(r"[\s_]+", "", printed(key).casefold())
+
+
+def _letter_pairs(text: str) -> set[str]:
+    return {text[index : index + 2] for index in range(len(text) - 1)}

@@ -1,0 +1,20 @@
+"""What a user can say about the shape of an input."""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+# A path ("-" is stdin), a pandas, Polars or Arrow table or column, a dict of columns, or an
+# iterable of texts, (text, path) pairs or dicts. No narrower type avoids importing those libraries.
+Source: TypeAlias = Any
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The column options that every command shares. The defaults suit `text` and `path`."""
+
+    text: tuple[str, ...] = ()  # several are joined by a space
+    path: tuple[str, ...] = ()  # several are the levels, from the top
+    separator: str | None = None
+    table: str | None = None  # a DuckDB table, or a workbook's sheet
+    encoding: str | None = None
+    odp_filter: bool = False

@@ -67,9 +67,15 @@ class InputFile:
         """The start of the text, for recognising its format."""
         return self.head.decode(self.encoding, "replace")
 
+    @property
+    def is_binary(self) -> bool:
+        """A stray NUL turns up in text too, but neither at the start nor often."""
+        has_nuls = "\0" in self.sample[:16] or self.sample.count("\0") > 2 + len(self.sample) // 500
+        return has_nuls or self.head.startswith(b"%PDF-")
+
     @cached_property
     def first_line(self) -> str:
-        return next(iter(split_lines(self.sample.lstrip())), "")
+        return self.sample.lstrip().partition("\n")[0].partition("\r")[0]
 
     def blocks(self) -> Iterator[tuple[int, str]]:
         """The text in pieces of whole lines, each with the number of its first line."""

@@ -2,14 +2,15 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
+from io import IOBase
+from itertools import chain, islice
 from typing import Any
 
 import pyarrow as pa
 
 from hierdb.errors import InputError
 from hierdb.read.layout import Source
-from hierdb.read.rows import BATCH_ROWS, Request, Rows, chunks, numbered
+from hierdb.read.rows import BATCH_ROWS, Request, Rows, numbered
 from hierdb.read.values import record_columns, to_array
 
 NAME = "the input"
@@ -23,18 +24,19 @@ def read(source: Source, request: Request) -> Iterator[Rows]:
         return _columns(list(frame.items()), request)
     if isinstance(source, Mapping):
         return _columns(list(source.items()), request)
-    if hasattr(source, "__arrow_c_stream__") or hasattr(source, "__arrow_c_array__"):
+    if hasattr(source, "__arrow_c_stream__") or isinstance(source, pa.Array):
         return _arrow(source, request)
-    if isinstance(source, Iterable) and not isinstance(source, bytes):
+    if isinstance(source, Iterable) and not isinstance(source, bytes | IOBase):
         return _records(source, request)
     raise InputError(f"Expected a file's path, a table or a list, not {type(source).__name__}.")
 
 
 def _arrow(source: Source, request: Request) -> Iterator[Rows]:
-    if isinstance(source, pa.Table | pa.RecordBatch) or not hasattr(source, "dtype"):
-        if not isinstance(source, pa.Array | pa.ChunkedArray):
-            reader = pa.RecordBatchReader.from_stream(source)
-            return numbered(reader, reader.schema)
+    if isinstance(source, pa.Table):
+        return _columns(list(zip(source.column_names, source.columns, strict=True)), request)
+    if not isinstance(source, pa.Array | pa.ChunkedArray) and not hasattr(type(source), "dtype"):
+        reader = pa.RecordBatchReader.from_stream(source)
+        return numbered(reader, reader.schema)
     if request.purpose == "examples":
         raise InputError("Examples need a text and a path each; this is a single column.")
     return _columns([("text" if request.purpose == "texts" else "path", source)], request)
@@ -61,8 +63,9 @@ def _column(name: Any, values: Any, request: Request) -> pa.Array | pa.ChunkedAr
 
 
 def _records(source: Iterable[Any], request: Request) -> Iterator[Rows]:
-    parts = chunks(source)
-    first = next(parts)
+    items = iter(source)
+    parts = iter(lambda: list(islice(items, BATCH_ROWS)), [])
+    first = next(parts, [])
     if request.purpose == "texts" and not any(isinstance(item, Mapping) for item in first[:1]):
         texts = (_texts(part, request) for part in chain([first], parts))
         return numbered(texts, pa.schema({"text": pa.string()}))

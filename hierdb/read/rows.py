@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
-from typing import Literal, TypeVar
+from typing import Literal
 
 import pyarrow as pa
 
@@ -11,8 +10,6 @@ from hierdb.read.layout import Layout
 
 BATCH_ROWS = 50_000
 BATCH_BYTES = 32 * 2**20
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -36,27 +33,53 @@ class Rows:
         return f"{self.unit} {self.positions[index]}"
 
 
-def numbered(batches: Iterable[pa.RecordBatch], schema: pa.Schema) -> Iterator[Rows]:
-    """Number the rows of a typed table from 1, in batches of a bounded size; at least one."""
+def split_rows(rows: Rows) -> Iterator[Rows]:
+    """The same rows in batches of a bounded size; at least one."""
+    size = len(rows.batch)
+    step = min(BATCH_ROWS, max(1, size * BATCH_BYTES // max(1, rows.batch.nbytes)))
+    for start in range(0, max(1, size), step):
+        part = slice(start, start + step)
+        yield Rows(rows.batch[part], rows.positions[part], rows.unit)
+
+
+def numbered(
+    batches: Iterable[pa.RecordBatch], schema: pa.Schema, unit: str = "row"
+) -> Iterator[Rows]:
+    """The rows of a table, numbered from 1; at least one batch."""
     first = 1
-    for batch in batches:
-        step = min(BATCH_ROWS, max(1, len(batch) * BATCH_BYTES // max(1, batch.nbytes)))
-        for start in range(0, len(batch), step):
-            part = batch.slice(start, step)
-            yield Rows(part, range(first, first + len(part)), "row")
-            first += len(part)
+    for batch in filter(len, batches):
+        yield from split_rows(Rows(batch, range(first, first + len(batch)), unit))
+        first += len(batch)
     if first == 1:
-        yield Rows(pa.RecordBatch.from_pylist([], schema), (), "row")
+        yield Rows(pa.RecordBatch.from_pylist([], schema), (), unit)
 
 
-def chunks(items: Iterable[T], size: int = BATCH_ROWS) -> Iterator[list[T]]:
-    """Lists of up to `size` items; at least one, so that an empty source still has columns."""
-    remaining = iter(items)
-    yield list(islice(remaining, size))
-    while chunk := list(islice(remaining, size)):
-        yield chunk
+def text_rows(
+    records: Iterable[tuple[int | str, Sequence[str]]], names: Sequence[str], unit: str = "line"
+) -> Iterator[Rows]:
+    """Batches of (position, cells) records; at least one. Cells past the names are left out."""
+    positions: list[int | str] = []
+    held: list[Sequence[str]] = []
+    size = 0
+    for position, cells in records:
+        if len(held) == BATCH_ROWS or size >= BATCH_BYTES:
+            yield Rows(_text_batch(held, names), positions, unit)
+            positions, held, size = [], [], 0
+        positions.append(position)
+        held.append(cells)
+        size += sum(map(len, cells))
+    yield Rows(_text_batch(held, names), positions, unit)
 
 
-def text_batch(records: Sequence[Sequence[str | None]], names: Sequence[str]) -> pa.RecordBatch:
+def labelled_rows(lines: Iterable[tuple[int, str, list[str]]], request: Request) -> Iterator[Rows]:
+    """Rows from (line, text, labels): an example for each label, but one text to classify."""
+    if request.purpose == "texts":
+        records = ((line, [text, " ".join(labels)]) for line, text, labels in lines)
+    else:
+        records = ((line, [text, path]) for line, text, labels in lines for path in labels or [""])
+    return text_rows(records, ["text", "path"])
+
+
+def _text_batch(records: list[Sequence[str]], names: Sequence[str]) -> pa.RecordBatch:
     columns = [[record[index] for record in records] for index in range(len(names))]
     return pa.record_batch([pa.array(cells, pa.string()) for cells in columns], list(names))

@@ -19,19 +19,41 @@ def _starts(*signatures: bytes, at: int = 0) -> Test:
     return lambda file, _: file.head.startswith(signatures, at)
 
 
-def _named(*suffixes: str) -> Test:
-    return lambda file, _: file.suffix in suffixes
-
-
 def _first_line(pattern: str) -> Test:
     return lambda file, _: re.match(pattern, file.first_line)
 
 
-def _is_binary(file: InputFile, _: Request) -> bool:
-    return "\0" in file.sample[:32] or file.sample.count("\0") > 1 + len(file.sample) // 500
+def _refuse_binary(file: InputFile, _: Request) -> None:
+    if file.suffix in (".parquet", ".xlsx", ".duckdb"):
+        raise InputError(f"{file.name} is damaged, or not the {file.suffix} file it is named as.")
+    if file.is_binary:
+        raise InputError(
+            f"{file.name} is not text, Parquet, a workbook or a DuckDB file. "
+            "If it is text, name its encoding, as in --encoding utf-16-le."
+        )
+
+
+def _is_rdf(file: InputFile, request: Request) -> object:
+    if file.suffix in (".ttl", ".rdf", ".nt", ".n3", ".owl", ".xml"):
+        return True
+    namespace = "http://www.w3.org/2004/02/skos/core#"
+    start = re.match(r"[@#<]|PREFIX |BASE ", file.first_line)
+    return request.purpose == "taxonomy" and start and namespace in file.sample
+
+
+def _is_odp(file: InputFile, _: Request) -> object:
+    namespace = r"""xmlns\s*=\s*["']https?://(dmoz|directory\.mozilla)\.org/rdf"""
+    return file.first_line.startswith("<") and re.search(namespace, file.sample)
+
+
+def _is_curlie(file: InputFile, _: Request) -> object:
+    has_the_name = re.search(r"-[cs]\.tsv(\.gz)?$", file.name)
+    return has_the_name and re.match(r"\w+://|\d+\t|$", file.first_line)
 
 
 def _is_json(file: InputFile, _: Request) -> object:
+    if file.suffix in (".json", ".jsonl", ".ndjson"):
+        return True
     start = r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*(\[\s*)?"[^"\n]*"\s*[,\]]'
     return file.suffix not in _TABLE_SUFFIXES and re.match(start, file.sample)
 
@@ -63,34 +85,17 @@ FORMATS: list[tuple[Test, str]] = [
     (_starts(b"PAR1"), "parquet"),
     (_starts(b"DUCK", at=8), "database"),
     (_starts(b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), "workbook"),
-    (_is_binary, ""),
-    (
-        lambda file, _: re.search(r'xmlns="http://(dmoz|directory\.mozilla)\.org/rdf', file.sample),
-        "odp",
-    ),
-    (_named(".ttl", ".rdf", ".nt", ".n3", ".owl", ".skos", ".xml"), "skos"),
-    (_first_line(r"@prefix |PREFIX \w*:|<\?xml |<rdf:RDF"), "skos"),
-    (_named(".json", ".jsonl", ".ndjson"), "json_records"),
+    (_refuse_binary, ""),
+    (_is_odp, "odp"),
+    (_is_rdf, "skos"),
     (_is_json, "json_records"),
+    (_is_curlie, "curlie"),
     (_first_line(r"(.*\s)?__label__\S"), "fasttext"),
-    (_first_line(r"[^\t]*\t<\w+:[^\s>]+>|<\w+:[^\s>]+>\t"), "annif"),
-    (
-        lambda file, _: (
-            re.search(r"-[cs]\.tsv(\.gz)?$", file.name)
-            and re.match(r"\w+://|\d+\t", file.first_line)
-        ),
-        "curlie",
-    ),
+    (_first_line(r"[^\t]*\t\s*<\w+:[^\s>]+>|<\w+:[^\s>]+>\s*\t"), "annif"),
     (_is_list, "lines"),
-    (lambda *_: True, "delimited"),
 ]
 
 
 def read(file: InputFile, request: Request) -> Iterator[Rows]:
-    module = next(module for applies, module in FORMATS if applies(file, request))
-    if not module:
-        raise InputError(
-            f"{file.name} is not text, Parquet, a workbook or a DuckDB file. "
-            "If it is text, name its encoding, as in --encoding utf-16-le."
-        )
+    module = next((module for applies, module in FORMATS if applies(file, request)), "delimited")
     return import_module(f"{__name__}.{module}").read(file, request)

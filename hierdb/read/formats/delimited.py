@@ -20,7 +20,7 @@ from hierdb.errors import InputError
 from hierdb.limits import MAX_LINE_BYTES
 from hierdb.read.columns import HEADER_SEARCH_ROWS, count_wanted, find_header
 from hierdb.read.files import InputFile
-from hierdb.read.rows import BATCH_ROWS, Request, Rows, text_batch
+from hierdb.read.rows import Request, Rows, split_rows, text_rows
 
 DELIMITERS = ",\t;|"
 
@@ -33,19 +33,13 @@ class _Dialect:
     quoted: bool = True
     padded: bool = False  # a space follows each delimiter
 
-    @property
-    def names(self) -> list[str]:
-        """The header without the nameless cells that trailing delimiters make."""
-        named = [index for index, name in enumerate(self.header) if name.strip()]
-        return self.header[: named[-1] + 1] if named else []
-
 
 def read(file: InputFile, request: Request) -> Iterator[Rows]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_BYTES))
     blocks = file.blocks()
     _, start = next(blocks, (1, ""))
     dialect = _find_dialect(start, file, request)
-    if not dialect.names:
+    if not any(map(str.strip, dialect.header)):
         raise InputError(f"{file.name} is empty.")
     if dialect.delimiter == "\t" and '"' in start and not _quotes_are_sound(start, dialect):
         dialect = replace(dialect, quoted=False)  # many programs write TSV with no quoting at all
@@ -54,10 +48,10 @@ def read(file: InputFile, request: Request) -> Iterator[Rows]:
         body.readline()
     blocks = chain([(dialect.header_lines + 1, body.read())], blocks)
     for first, block in blocks:
-        rows = _parse_regular(block, first, dialect) or _parse(block, first, blocks, dialect, file)
-        for offset in range(0, max(1, len(rows.batch)), BATCH_ROWS):
-            part = slice(offset, offset + BATCH_ROWS)
-            yield Rows(rows.batch[part], rows.positions[part])
+        if rows := _parse_regular(block, first, dialect):
+            yield from split_rows(rows)
+        else:
+            yield from text_rows(_parse(block, first, blocks, dialect, file), dialect.header)
 
 
 def _find_dialect(start: str, file: InputFile, request: Request) -> _Dialect:
@@ -95,7 +89,7 @@ def _parse_regular(block: str, first: int, dialect: _Dialect) -> Rows | None:
         cell = rf'(?:"(?:[^"\r\n]|"")*"|[^"\r\n{mark}][^\r\n{mark}]*|)'
         if not pc.match_substring_regex(block, rf"^{cell}(?:[{mark}\r\n]{cell})*$").as_py():
             return None
-    numbers = [str(index) for index in range(len(dialect.names))]
+    numbers = [str(index) for index in range(len(dialect.header))]
     with suppress(pa.ArrowInvalid):
         encoded = block.encode()
         table = pyarrow.csv.read_csv(
@@ -110,7 +104,7 @@ def _parse_regular(block: str, first: int, dialect: _Dialect) -> Rows | None:
             ),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(numbers, pa.string())),
         )
-        batch = table.combine_chunks().to_batches()[0].rename_columns(dialect.names)
+        batch = table.combine_chunks().to_batches()[0].rename_columns(dialect.header)
         if len(numbers) == 1 or not _has_empty_row(batch):
             return Rows(batch, range(first, first + len(batch)))
     return None
@@ -124,7 +118,7 @@ def _has_empty_row(batch: pa.RecordBatch) -> bool:
 
 def _parse(
     block: str, first: int, later: Iterator[tuple[int, str]], dialect: _Dialect, file: InputFile
-) -> Rows:
+) -> Iterator[tuple[int, list[str]]]:
     """Parse a block row by row, and the next one too if a quoted cell runs on into it."""
     line = first  # where the row being read starts
 
@@ -140,30 +134,30 @@ def _parse(
         skipinitialspace=dialect.padded,
         strict=True,
     )
-    names, records, positions = dialect.names, [], []
+    width = len(dialect.header)
     try:
         for cells in reader:
-            if len(names) == 1 or any(map(str.strip, cells)):
-                cells = cells or [""]
-                if len(cells) != len(names):
-                    _check_width(cells, dialect, f"{file.name}, line {line}")
-                records.append(cells)
-                positions.append(line)
+            if width == 1 or any(map(str.strip, cells)):
+                cells = cells or [""]  # with one column, a blank line is an empty cell
+                if len(cells) != width:
+                    cells = _fit(cells, dialect, f"{file.name}, line {line}")
+                yield line, cells
             line = first + reader.line_num
     except csv.Error:
         raise InputError(
             f"{file.name}, line {line}: a quoted cell is not closed where it should end. "
             'Put the whole cell in quotes, and write each " inside it twice.'
         ) from None
-    return Rows(text_batch(records, names), positions)
 
 
-def _check_width(cells: list[str], dialect: _Dialect, place: str) -> None:
-    width = len(dialect.names)
-    if len(cells) < width:
-        raise InputError(f"{place}: the column {dialect.names[len(cells)]!r} is missing.")
-    if len(cells) > len(dialect.header) or any(map(str.strip, cells[width:])):
+def _fit(cells: list[str], dialect: _Dialect, place: str) -> list[str]:
+    """A row may lack only the nameless columns that a header's trailing delimiters make."""
+    header = dialect.header
+    if len(cells) > len(header):
         raise InputError(
-            f"{place}: {len(cells)} cells, but the header names {width} columns. "
+            f"{place}: {len(cells)} cells, but the header has {len(header)}. "
             f"A cell that holds {dialect.delimiter!r} must be in quotes."
         )
+    if missing := [name for name in header[len(cells) :] if name.strip()]:
+        raise InputError(f"{place}: the column {missing[0]!r} is missing.")
+    return cells + [""] * (len(header) - len(cells))

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from hierdb.errors import InputError
 from hierdb.read.files import InputFile, split_lines
-from hierdb.read.rows import Request, Rows, numbered, text_batch
+from hierdb.read.rows import Request, Rows, numbered, text_rows
 
 # Google's "1 - Animals", Shopify's "gid://shopify/... : Animals", or a code and a tab.
 _CODED_LINES = (r"(\d+)\s+-\s+(.+)", r"(\S+)\s+:\s+(.+)", r"(\S*\d\S*) *\t([^\t]+)")
@@ -16,15 +16,13 @@ _CODED_LINES = (r"(\d+)\s+-\s+(.+)", r"(\S+)\s+:\s+(.+)", r"(\S*\d\S*) *\t([^\t]
 
 def read(file: InputFile, request: Request) -> Iterator[Rows]:
     if request.purpose == "taxonomy":
-        yield _paths(file)
-        return
+        return _paths(file)
     schema = pa.schema({"text": pa.string()})
     batches = (pa.record_batch([split_lines(block)], schema) for _, block in file.blocks())
-    for rows in numbered(batches, schema):
-        yield Rows(rows.batch, rows.positions, "line")
+    return numbered(batches, schema, "line")
 
 
-def _paths(file: InputFile) -> Rows:
+def _paths(file: InputFile) -> Iterator[Rows]:
     lines = {n: line for n, line in file.lines() if line.strip() and not re.match(r"\s*#\s", line)}
     if any(line[0].isspace() for line in lines.values()) and not any(
         re.search(r"[>/|]|::", line) for line in lines.values()
@@ -35,12 +33,11 @@ def _paths(file: InputFile) -> Rows:
         matches = {number: re.fullmatch(pattern, line) for number, line in lines.items()}
         coded = [match.groups() for match in matches.values() if match]
         if len(coded) == len(lines):
-            return Rows(text_batch(coded, ["code", "path"]), list(lines))
+            return text_rows(zip(lines, coded, strict=True), ["code", "path"])
         if len(coded) > len(lines) / 2:
             odd = next(number for number, match in matches.items() if not match)
             raise InputError(f"{file.name}, line {odd}: no code, though the other lines have one.")
-    paths = [_only_cell(line, file, number) for number, line in lines.items()]
-    return Rows(text_batch(paths, ["path"]), list(lines))
+    return text_rows(((n, _only_cell(line, file, n)) for n, line in lines.items()), ["path"])
 
 
 def _only_cell(line: str, file: InputFile, number: int) -> list[str]:

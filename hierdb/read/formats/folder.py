@@ -1,0 +1,54 @@
+"""A tree of text files, in which a file's folders are its path."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from hierdb.errors import InputError
+from hierdb.limits import MAX_TEXT_CHARACTERS
+from hierdb.read.files import InputFile
+from hierdb.read.labels import levels_label
+from hierdb.read.rows import Request, Rows, text_rows
+
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
+
+
+def read(folder: InputFile, request: Request) -> Iterator[Rows]:
+    if request.purpose == "taxonomy":
+        raise InputError(f"{folder.name} is a folder; a taxonomy is one file.")
+    names = ["file", "text", "path"] if request.purpose == "examples" else ["file", "text"]
+    records = (
+        (name := path.as_posix(), [name, _text(folder, path), levels_label(path.parts[:-1])])
+        for path in _walk(folder.path)
+    )
+    return text_rows(records, names, "file")
+
+
+def _walk(root: Path) -> Iterator[Path]:
+    """The visible files below a folder, in the order of their names, through links too."""
+
+    def fail(error: OSError) -> None:
+        raise InputError(f"{error.filename} cannot be read: {error.strerror}")
+
+    for parent, folders, files in os.walk(root, onerror=fail, followlinks=True):
+        here = Path(parent)
+        above = {folder.resolve() for folder in (here, *here.parents)} if folders else set()
+        folders[:] = [name for name in _visible(folders) if (here / name).resolve() not in above]
+        yield from ((here / n).relative_to(root) for n in _visible(files) if (here / n).is_file())
+
+
+def _visible(names: list[str]) -> list[str]:
+    return sorted(n for n in names if not n.startswith(".") and n.lower() not in _SYSTEM_FILES)
+
+
+def _text(folder: InputFile, path: Path) -> str:
+    """Pictures and other binary files have no text. An overlong one is cut just past the limit."""
+    file = InputFile(folder.path / path, str(Path(folder.name, path)), folder.given_encoding)
+    if file.is_binary:
+        return ""
+    text = ""
+    for _, block in file.blocks():
+        text += block
+        if len(text) > MAX_TEXT_CHARACTERS:
+            break
+    return text

@@ -1,0 +1,43 @@
+"""File text into a large taxonomy, with a model that is one DuckDB file.
+
+>>> model = hierdb.build("shop.duckdb", "products.csv")
+>>> model.classify("wireless earbuds", k=3)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from hierdb.errors import HierDBError, InputError, ModelError, UsageError
+
+if TYPE_CHECKING:
+    from hierdb.api.building import build
+    from hierdb.api.model import Model, open
+    from hierdb.measure.evaluation import Evaluation
+    from hierdb.score.engine import Prediction
+
+__all__ = [
+    "Evaluation",
+    "HierDBError",
+    "InputError",
+    "Model",
+    "ModelError",
+    "Prediction",
+    "UsageError",
+    "build",
+    "open",
+]
+
+# Imported on first use, so that `hierdb --help` loads neither DuckDB nor NumPy.
+_HOMES = {
+    "Evaluation": "measure.evaluation",
+    "Model": "api.model",
+    "Prediction": "score.engine",
+    "build": "api.building",
+    "open": "api.model",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'hierdb' has no attribute {name!r}")
+    return getattr(import_module(f"hierdb.{_HOMES[name]}"), name)

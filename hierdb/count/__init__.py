@@ -1,0 +1,1 @@
+"""Stage 2: count rows into tables, and derive the totals."""

@@ -1,0 +1,1 @@
+"""Judge a model and its data."""

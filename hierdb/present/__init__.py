@@ -1,0 +1,1 @@
+"""Stage 5: turn results into tables, files and pages."""

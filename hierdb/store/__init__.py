@@ -1,0 +1,1 @@
+"""The model file: connecting, its format, its SQL, and writes that lose nothing."""

@@ -1,0 +1,3 @@
+from hierdb.cli import main
+
+main()

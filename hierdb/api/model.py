@@ -1,0 +1,246 @@
+"""An open model: everything that only reads the file."""
+
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, Unpack
+
+from hierdb import limits, methods, progress
+from hierdb.api import options
+from hierdb.api.options import Columns, File
+from hierdb.errors import InputError, ModelError, UsageError
+from hierdb.methods import Method, assign, find_all
+from hierdb.parameters import Values
+from hierdb.read.layout import Source
+from hierdb.score.engine import Engine, Prediction, Request
+from hierdb.score.lookup import exact_path
+from hierdb.score.stored_sql import StoredSql
+from hierdb.store import scripts
+from hierdb.store.connection import Resources
+from hierdb.store.reading import Snapshot
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from hierdb.measure.evaluation import Evaluation
+
+
+def open(
+    model: File, *, threads: int | None = None, memory: str | None = None, in_memory: bool = True
+) -> "Model":
+    """Open a model file for reading.
+
+    With `in_memory=False` the file's SQL answers: no loading time, but slower for each text.
+    """
+    opened = Model(model, threads=threads, memory=memory, in_memory=in_memory)
+    opened.snapshot()
+    return opened
+
+
+class Model:
+    """A model file. Threads can share it, and it can be pickled and sent to other processes."""
+
+    def __init__(
+        self,
+        file: File,
+        *,
+        threads: int | None = None,
+        memory: str | None = None,
+        in_memory: bool = True,
+    ) -> None:
+        self.__setstate__((Path(file).absolute(), Resources(threads, memory), in_memory))
+
+    def classify(
+        self,
+        text: str | None,
+        k: int = 1,
+        *,
+        min_confidence: float | None = None,
+        under: str | None = None,
+        method: str | None = None,
+        parameters: Values | None = None,
+    ) -> list[Prediction]:
+        """The best `k` categories for a text; none if it holds no evidence.
+
+        `min_confidence` backs the best answer off to the deepest ancestor that is that likely.
+        `under` searches one branch, and takes it as given.
+        """
+        request = self._request(k, min_confidence, under)
+        return self.engine(method, parameters).answer_one(_checked(text), request)
+
+    def classify_many(
+        self,
+        texts: Source,
+        k: int = 1,
+        *,
+        min_confidence: float | None = None,
+        under: str | None = None,
+        method: str | None = None,
+        parameters: Values | None = None,
+        **columns: Unpack[Columns],
+    ) -> "pa.Table":
+        """Classify a list of texts, a DataFrame, an Arrow table or a file.
+
+        The result has the input's columns, then rank, category, confidence and maybe code: one row
+        for each input row, in order, or up to `k`. A text with no evidence has a null category.
+        """
+        import pyarrow as pa
+
+        batches = self.classify_batches(
+            texts,
+            k,
+            min_confidence=min_confidence,
+            under=under,
+            method=method,
+            parameters=parameters,
+            **columns,
+        )
+        return pa.Table.from_batches(list(batches))
+
+    def classify_batches(
+        self,
+        texts: Source,
+        k: int = 1,
+        *,
+        min_confidence: float | None = None,
+        under: str | None = None,
+        method: str | None = None,
+        parameters: Values | None = None,
+        **columns: Unpack[Columns],
+    ) -> Iterator["pa.RecordBatch"]:
+        """`classify_many` a batch at a time, for inputs that do not fit in memory."""
+        from hierdb.read.texts import read_texts
+        from hierdb.score.joining import beside
+
+        request = self._request(k, min_confidence, under)
+        engine = self.engine(method, parameters)
+        with progress.task("Classifying") as advance:
+            for own_columns, batch in read_texts(texts, options.layout(columns)):
+                yield beside(own_columns, engine.answer(batch, request))
+                advance(len(batch))
+
+    def explain(
+        self,
+        text: str,
+        k: int = 5,
+        *,
+        under: str | None = None,
+        method: str | None = None,
+        parameters: Values | None = None,
+    ) -> list[dict[str, Any]]:
+        """The best `k` candidates, each with its score split by source and by word."""
+        engine = self.engine(method, parameters)
+        return engine.explain(_checked(text), self._request(k, None, under))
+
+    def evaluate(
+        self,
+        examples: Source | Sequence[File],
+        methods: str | Sequence[str] | None = None,
+        *,
+        parameters: Values | None = None,
+        **columns: Unpack[Columns],
+    ) -> list["Evaluation"]:
+        """Measure one method, or several side by side, on labelled texts."""
+        from hierdb.count import staging
+        from hierdb.measure.evaluation import evaluate
+        from hierdb.read.examples import read_examples
+
+        chosen = find_all(methods or [""])
+        given = assign(parameters or {}, chosen)
+        engines = {method.name: self.engine(method.name, given[method.name]) for method in chosen}
+        with self.snapshot().cursor() as cursor:
+            known = staging.known_categories(cursor)
+            rows = read_examples(options.sources(examples), options.layout(columns), known)
+            staging.stage_examples(cursor, rows)
+            scripts.run(cursor, "measure/truth")
+            return [evaluate(cursor, name, engine) for name, engine in engines.items()]
+
+    def info(self) -> dict[str, Any]:
+        """What the file holds: its sizes, settings, methods and their parameters."""
+        from hierdb.measure.summary import summary
+
+        snapshot = self.snapshot()
+        stored = {name: methods.find(name).values(v) for name, v in snapshot.parameters.items()}
+        return summary(snapshot) | {"default_method": methods.DEFAULT, "methods": stored}
+
+    def sql(self, query: str) -> "pa.Table":
+        """Run a query on the model, read-only."""
+        from hierdb.store.querying import run_query
+
+        return run_query(self.snapshot(), query)
+
+    def snapshot(self) -> Snapshot:
+        """The open file. A forked process cannot use its parent's, so it opens its own."""
+        with self._lock:
+            if self._snapshot is None or self._snapshot.process != os.getpid():
+                self._snapshot, self._engines = Snapshot(self.file, self._resources), {}
+            return self._snapshot
+
+    def engine(self, method: str | None = None, parameters: Values | None = None) -> Engine:
+        """What scores by a method. Loading one can be slow, so each is kept."""
+        with self._lock:
+            snapshot = self.snapshot()
+            key = (method or methods.DEFAULT, repr(parameters or None))
+            if key not in self._engines:
+                self._engines[key] = self._new_engine(snapshot, methods.find(method), parameters)
+            return self._engines[key]
+
+    def close(self) -> None:
+        """Let go of the file. A later call opens it again, as it is then."""
+        with self._lock:
+            if self._snapshot is not None and self._snapshot.process == os.getpid():
+                self._snapshot.close()
+            self._snapshot, self._engines = None, {}
+
+    def _new_engine(self, snapshot: Snapshot, method: Method, parameters: Values | None) -> Engine:
+        if method.name not in snapshot.parameters:
+            command = method.prepared_by.format(model=self.file, method=method.name)
+            raise ModelError(f"This model is not prepared for {method.name}. Run: {command}")
+        given = assign(parameters or {}, [method])[method.name]
+        values = method.values(snapshot.parameters[method.name] | given)
+        arguments = method.arguments(values)
+        for name in given.keys() - arguments.keys():
+            raise UsageError(
+                f"{name} shapes what {method.name} stores, so it cannot change for one run. "
+                f"Run: hierdb refit {self.file} --set {method.name}.{name}={given[name]}"
+            )
+        if method.engine and (self._in_memory or not method.in_sql):
+            return method.engine(snapshot, values)
+        return StoredSql(snapshot, method.name, arguments)
+
+    def _request(self, k: int, min_confidence: float | None, under: str | None) -> Request:
+        if under is not None and under not in self._paths:
+            with self.snapshot().cursor() as cursor:
+                self._paths[under] = exact_path(cursor, under)
+        return Request(k, min_confidence, self._paths[under] if under is not None else None)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __getstate__(self) -> tuple[Path, Resources, bool]:
+        return self.file, self._resources, self._in_memory
+
+    def __setstate__(self, state: tuple[Path, Resources, bool]) -> None:
+        self.file, self._resources, self._in_memory = state
+        self._lock = threading.RLock()
+        self._snapshot: Snapshot | None = None
+        self._engines: dict[tuple[str, str], Engine] = {}
+        self._paths: dict[str, str] = {}
+
+    def __repr__(self) -> str:
+        return f"Model({str(self.file)!r})"
+
+
+def _checked(text: object) -> str:
+    if not isinstance(text, str | None):
+        raise UsageError(f"Expected one text, not {type(text).__name__}; see classify_many.")
+    if text and len(text) > limits.MAX_TEXT_CHARACTERS:
+        raise InputError(
+            f"The text has {len(text):,} characters; the limit is {limits.MAX_TEXT_CHARACTERS:,}."
+        )
+    # Half a surrogate pair, as from a file name that is not UTF-8, cannot be encoded.
+    return (text or "").encode(errors="replace").decode()

@@ -1,0 +1,42 @@
+"""The keyword arguments that several functions share."""
+
+import os
+from collections.abc import Sequence
+from typing import TypedDict
+
+from hierdb.read.layout import Layout, Source
+
+File = str | os.PathLike[str]
+
+
+class Columns(TypedDict, total=False):
+    """Where a file or table keeps its texts and paths. The usual names need none of these."""
+
+    text: str | Sequence[str] | None
+    """The column with the text. Several are joined."""
+    path: str | Sequence[str] | None
+    """The column with the path. Several are its levels."""
+    separator: str | None
+    """What stands between the levels of a path."""
+    table: str | None
+    """The table of a DuckDB file, or the sheet of a workbook."""
+    encoding: str | None
+    odp_filter: bool
+    """Prepare ODP or Curlie data as the papers do."""
+
+
+def layout(columns: Columns) -> Layout:
+    def names(given: str | Sequence[str] | None) -> tuple[str, ...]:
+        return (given,) if isinstance(given, str) else tuple(given or ())
+
+    fields = {**columns, "text": names(columns.get("text")), "path": names(columns.get("path"))}
+    return Layout(**fields)  # type: ignore[arg-type]
+
+
+def sources(given: Source | Sequence[File] | None) -> list[Source]:
+    """A list of file names is several sources; any other list is the rows of one."""
+    if given is None:
+        return []
+    if isinstance(given, list | tuple) and all(isinstance(x, str | os.PathLike) for x in given):
+        return list(given)
+    return [given]

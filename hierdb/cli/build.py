@@ -1,0 +1,54 @@
+from typing import Annotated
+
+from typer import Option
+
+import hierdb
+from hierdb.cli.console import say
+from hierdb.cli.options import (
+    Assignments,
+    Columns,
+    ExampleFiles,
+    Limits,
+    ModelFile,
+    TaxonomyFile,
+    parameters,
+)
+
+
+def build(
+    model: ModelFile,
+    files: ExampleFiles = None,
+    *,
+    taxonomy: TaxonomyFile = None,
+    language: Annotated[
+        str, Option(metavar="L", help="The language for stems and stop words, or none.")
+    ] = "english",
+    method: Annotated[
+        list[str] | None, Option(metavar="M", help="Also prepare this method.")
+    ] = None,
+    assignments: Assignments = None,
+    replace: Annotated[bool, Option("--replace", help="Build over an existing model.")] = False,
+    columns: Columns,
+    limits: Limits,
+) -> None:
+    """Build a model from labelled texts, a taxonomy, or both.
+
+    Example: hierdb build shop.duckdb products.csv
+    """
+    with hierdb.build(
+        model,
+        files,
+        taxonomy=taxonomy,
+        language=language,
+        methods=method,
+        parameters=parameters(assignments),
+        replace=replace,
+        **vars(columns),
+        **vars(limits),
+    ) as built:
+        say(f"Built {model}: {sizes(built)}.")
+
+
+def sizes(model: "hierdb.Model") -> str:
+    info = model.info()
+    return f"{info['documents']:,} documents, {info['categories']:,} categories"

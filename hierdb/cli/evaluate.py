@@ -1,0 +1,72 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import hierdb
+from hierdb.cli.options import Assignments, Columns, Format, Limits, ModelFile, Output, parameters
+
+HEADLINE = ("method", "texts", "exact", "micro_f1", "macro_f1", "calibration_error")
+CANDIDATES = ("candidates_hold_answer", "candidates_hold_top_level", "candidates_span_top_levels")
+
+
+def evaluate(
+    model: ModelFile,
+    files: Annotated[
+        list[Path], Argument(metavar="FILE...", help="Labelled texts.", show_default=False)
+    ],
+    *,
+    method: Annotated[
+        list[str] | None, Option(metavar="M", help="The method. Several are set side by side.")
+    ] = None,
+    assignments: Assignments = None,
+    columns: Columns,
+    out: Output,
+    limits: Limits,
+) -> None:
+    """Measure a model on labelled texts that it was not built from.
+
+    Example: hierdb evaluate shop.duckdb test.csv --method blend --method bm25
+    """
+    out.protect(model, *files)
+    with hierdb.open(model, **vars(limits)) as opened:
+        evaluations = opened.evaluate(
+            files, method, parameters=parameters(assignments), **vars(columns)
+        )
+    results = [asdict(evaluation) for evaluation in evaluations]
+    if out.for_people:
+        for title, rows in _tables(results).items():
+            print(f"\n{title}", flush=True)
+            out.write(rows)
+    elif out.format in (Format.csv, Format.tsv):
+        out.write([_pick(result, *HEADLINE, *CANDIDATES) for result in results])
+    else:
+        out.write(results)
+
+
+def _tables(results: list[dict[str, Any]]) -> dict[str, list[dict[str, Any]]]:
+    def listed(field: str, *names: str) -> list[dict[str, Any]]:
+        rows = [{"method": r["method"]} | row for r in results for row in r[field]]
+        return [_pick(row, names[0], "method", *names[1:]) for row in _by(rows, names[0])]
+
+    return {
+        "Overall": [_pick(result, *HEADLINE) for result in results],
+        "By level": listed("levels", "level", "answers", "micro_f1", "macro_f1"),
+        "Among the best k": listed("at_k", "k", "precision", "recall"),
+        "How often the candidates ...": [
+            {name.removeprefix("candidates_"): result[name] for name in ("method", *CANDIDATES)}
+            for result in results
+        ],
+        "With --min-confidence": listed(
+            "thresholds", "min_confidence", "answered", "mean_depth", "precision"
+        ),
+    }
+
+
+def _by(rows: list[dict[str, Any]], name: str) -> list[dict[str, Any]]:
+    return sorted(rows, key=lambda row: row[name])
+
+
+def _pick(row: dict[str, Any], *names: str) -> dict[str, Any]:
+    return {name: row[name] for name in names}

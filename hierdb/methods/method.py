@@ -1,0 +1,45 @@
+"""What a method is made of."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from hierdb.parameters import Parameter, Value, Values
+from hierdb.score.engine import Engine
+from hierdb.store.connection import Connection
+from hierdb.store.reading import Snapshot
+
+Step = Callable[[Connection, Values], None]
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    summary: str
+    parameters: tuple[Parameter, ...]
+    macros: tuple[str, ...] = ()
+    """The files of `sql/` that are stored in the model for it."""
+    in_sql: bool = True
+    """Whether those define the two macros from which the public ones are composed:
+
+    _hierdb.NAME_scores(texts, under, ...)  -> text_id, category_id, confidence
+    _hierdb.NAME_parts(texts, under, ...)   -> text_id, category_id, word, source, part
+
+    `...` are the parameters that are not `fitted`, in order. A candidate's parts sum to its score.
+    """
+    always: bool = False
+    """Whether every model has it, asked for or not."""
+    prepared_by: str = "hierdb refit {model} --method {method}"
+    fit: Step | None = None
+    """Derives and learns its tables from the counts, on `build` and `refit`."""
+    refresh: Step | None = None
+    """Follows a change to the documents or the taxonomy, keeping what was learned."""
+    engine: Callable[[Snapshot, Values], Engine] | None = None
+    """Scores in Python: where SQL cannot, or faster."""
+
+    def values(self, given: Values) -> dict[str, Value]:
+        """Every parameter's value: the given one, checked, or else the default."""
+        return {p.name: p.parse(given.get(p.name, p.default)) for p in self.parameters}
+
+    def arguments(self, values: Values) -> dict[str, Value]:
+        """The values that its macros take."""
+        return {p.name: values[p.name] for p in self.parameters if not p.fitted}

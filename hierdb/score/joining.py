@@ -1,0 +1,23 @@
+"""Put the answers beside the input's own columns."""
+
+import pyarrow as pa
+
+PREFIX = "hierdb_"
+
+
+def beside(own: pa.RecordBatch, answers: pa.Table) -> pa.RecordBatch:
+    """Repeat a row of `own` for each of its answers. A name that is taken gets the prefix."""
+    if answers.num_rows != own.num_rows:
+        own = own.take(answers["id"].combine_chunks())
+    names, columns = own.schema.names, own.columns
+    for name in answers.column_names[1:]:
+        columns.append(answers[name].combine_chunks())
+        names.append(free_name(name, names))
+    return pa.RecordBatch.from_arrays(columns, names)
+
+
+def free_name(name: str, taken: list[str]) -> str:
+    # SQL and spreadsheets do not tell Category from category.
+    while name in map(str.lower, taken):
+        name = PREFIX + name
+    return name

@@ -1,0 +1,92 @@
+"""Connections to model files."""
+
+import tempfile
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+
+from hierdb.errors import HierDBError, ModelError, UsageError
+
+Connection = duckdb.DuckDBPyConnection
+
+# DuckDB 2 would otherwise write files that 1.x cannot open.
+STORAGE_VERSION = "v1.4.0"
+
+
+@dataclass(frozen=True)
+class Resources:
+    """Caps on what hierdb uses. None leaves the choice to DuckDB."""
+
+    threads: int | None = None
+    memory: str | None = None
+
+
+def connect(resources: Resources, spill_folder: Path | None = None) -> Connection:
+    """An empty in-memory database to attach files to.
+
+    `duckdb.connect(file)` would return a cached instance, which after an update is the old file.
+    """
+    spill_folder = spill_folder or Path(tempfile.gettempdir(), f"hierdb-{uuid.uuid4().hex}")
+    config: dict[str, str | bool | int | float | list[str]] = {
+        "autoinstall_known_extensions": False,
+        "autoload_known_extensions": False,
+        "python_enable_replacements": False,
+        "temp_directory": str(spill_folder),
+    }
+    if resources.threads is not None:
+        if resources.threads < 1:
+            raise UsageError(f"threads must be 1 or more, not {resources.threads}.")
+        config["threads"] = resources.threads
+    connection = duckdb.connect(config=config)
+    connection.execute("SET enable_progress_bar = false")
+    if resources.memory is not None:
+        try:
+            connection.execute("SET memory_limit = ?", [resources.memory])
+        except duckdb.Error:
+            raise UsageError(
+                f"memory must be a size such as 500MB or 4GB, not {resources.memory!r}."
+            ) from None
+    return connection
+
+
+def attach(connection: Connection, file: Path, *, writable: bool, alias: str = "model") -> None:
+    # ATTACH takes no parameters, and importing sqlglot to quote one string would double start-up.
+    literal = "'" + str(file.absolute()).replace("'", "''") + "'"
+    mode = f"STORAGE_VERSION '{STORAGE_VERSION}'" if writable else "READ_ONLY"
+    try:
+        connection.execute(f"ATTACH {literal} AS {alias} (TYPE duckdb, {mode})")
+    except duckdb.Error as error:
+        if "lock" in str(error).lower().replace("block", "") or "conflict" in str(error):
+            raise ModelError(
+                f"{file} is open in another program. Close it there, or have that program "
+                "open it read-only, and try again."
+            ) from error
+        raise ModelError(
+            f"{file} is not a hierdb model, or it is damaged: {first_line(error)}"
+        ) from error
+
+
+@contextmanager
+def plain_errors(file: Path) -> Iterator[None]:
+    """Turn the failures that a user can mend into hierdb's own errors."""
+    try:
+        yield
+    except duckdb.OutOfMemoryException as error:
+        raise HierDBError(
+            "Out of memory. Allow more with --memory, or use fewer --threads."
+        ) from error
+    except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
+        raise ModelError(f"{file}: {first_line(error)}") from error
+    except duckdb.InvalidInputException as error:
+        _, ours, message = first_line(error).partition("hierdb: ")
+        if not ours:
+            raise
+        raise UsageError(f"{message}.") from None
+
+
+def first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0]

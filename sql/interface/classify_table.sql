@@ -1,0 +1,40 @@
+-- The body of classify_table(source, k, min_confidence, under), and of classify_table_METHOD.
+-- method_scores stands for the method's own macro.
+--
+-- The recursion is a loop over batches of about a million characters. It keeps memory flat however
+-- long the table is, and the small hash tables are faster than one large one.
+WITH RECURSIVE _hierdb_rows AS MATERIALIZED (
+    SELECT
+        id,
+        text,
+        row_number() OVER () AS text_id,
+        CAST(
+            sum(100 + least(coalesce(strlen(text), 0), 500000)) OVER (
+                ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
+            ) // 1000000 AS INTEGER
+        ) AS batch
+    FROM (SELECT id, CAST(text AS VARCHAR) AS text FROM query_table(source))
+    WHERE _hierdb.check_call(:model_id, k, min_confidence, under)
+),
+_hierdb_answers (next_batch, text_id, rank, category_id, confidence) AS (
+    SELECT 0, CAST(NULL AS BIGINT), 1, CAST(NULL AS INTEGER), CAST(NULL AS DOUBLE)
+    UNION ALL
+    (
+        WITH _batch AS MATERIALIZED (
+            SELECT batch, text_id, text
+            FROM _hierdb_rows
+            WHERE batch = (SELECT max(next_batch) FROM _hierdb_answers)
+        ),
+        _scored AS (
+            SELECT * FROM method_scores('_batch', under)
+        )
+        SELECT batch + 1, text_id, coalesce(rank, 1), category_id, confidence
+        FROM _batch
+        LEFT JOIN _hierdb.answers('_scored', k, min_confidence, under) USING (text_id)
+    )
+)
+SELECT id, rank, path AS category, confidence, code
+FROM _hierdb_rows
+JOIN _hierdb_answers USING (text_id)
+LEFT JOIN _hierdb.categories USING (category_id)
+ORDER BY text_id, rank

@@ -1,0 +1,40 @@
+import pytest
+
+EXAMPLES = [("apple", "Food > Fruit"), ("bread", "Food > Bakery > Loaves"), ("saw", "Tools")]
+
+
+def test_level_measures_by_hand(build):
+    test = [
+        ("apple", "Food > Fruit"),  # right
+        ("bread", "Food > Fruit"),  # right at level 1, and too deep
+        ("saw", "Food > Bakery > Loaves"),  # wrong, and too shallow
+        ("zzqx", "Tools"),  # no prediction
+    ]
+    (result,) = build(EXAMPLES).evaluate(test, "bm25")
+
+    counts = [(level.right, level.predictions, level.answers) for level in result.levels]
+    assert counts == [(2, 3, 4), (1, 2, 3), (0, 1, 1)]
+    assert [level.micro_f1 for level in result.levels] == pytest.approx([4 / 7, 2 / 5, 0])
+    # Level 1: Food 4/5 and Tools 0. Level 2: Fruit 2/3 and Bakery 0.
+    assert [level.macro_f1 for level in result.levels] == pytest.approx([2 / 5, 1 / 3, 0])
+    assert (result.texts, result.exact) == (4, 0.25)
+    assert result.micro_f1 == pytest.approx(6 / 14)
+    assert result.macro_f1 == pytest.approx((2 / 5 + 1 / 3) / 3)
+    assert (result.candidates_hold_answer, result.candidates_hold_top_level) == (0.25, 0.5)
+    # Three answers at confidence 1, of which one is right.
+    assert result.calibration_error == pytest.approx(2 / 3)
+    surest = result.thresholds[-1]
+    assert (surest.answered, surest.mean_depth) == (0.75, 2)
+    assert surest.precision == pytest.approx(1 / 3)
+
+
+def test_a_text_with_several_categories(build):
+    model = build([("tomato", "Fruit"), ("tomato", "Vegetables"), ("saw", "Tools")])
+    test = [("tomato", "Fruit"), ("tomato", "Vegetables"), ("saw", "Garden")]
+    (result,) = model.evaluate(test, "bm25")
+
+    assert result.exact == pytest.approx(1 / 3)
+    one, three, _ = result.at_k
+    assert (one.precision, one.recall) == pytest.approx((1 / 2, 1 / 4))
+    assert (three.precision, three.recall) == pytest.approx((1 / 3, 1 / 2))
+    assert result.candidates_span_top_levels == pytest.approx(2 / 3)

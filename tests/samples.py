@@ -1,0 +1,21 @@
+"""Seeded random taxonomies, and what the tests use to look inside a model."""
+
+import random
+
+WORDS = [f"w{number}" for number in range(30)]
+
+
+def random_text(rng, longest=8):
+    return " ".join(rng.choices(WORDS, weights=range(30, 0, -1), k=rng.randint(1, longest)))
+
+
+def random_examples(seed, size=50):
+    """Distinct (text, path) pairs: uneven depth, documents on inner nodes, repeated names."""
+    rng = random.Random(seed)
+    names = ["w1", "w2 w20", "w25", "label", "other label", "&"]
+    paths = [" > ".join(rng.choices(names, k=rng.randint(1, 3))) for _ in range(14)]
+    return sorted({(random_text(rng), rng.choice(paths)) for _ in range(size)})
+
+
+def rows(model, query):
+    return [tuple(row.values()) for row in model.sql(query).to_pylist()]

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
@@ -49,7 +50,13 @@ class Model:
         memory: str | None = None,
         in_memory: bool = True,
     ) -> None:
-        self.__setstate__((Path(file).absolute(), Resources(threads, memory), in_memory))
+        self.file = Path(file).absolute()
+        self._resources = Resources(threads, memory)
+        self._in_memory = in_memory
+        self._lock = threading.RLock()
+        self._snapshot: Snapshot | None = None
+        self._engines: dict[tuple[str, str], Engine] = {}
+        self._paths: dict[str, str] = {}
 
     def classify(
         self,
@@ -69,34 +76,16 @@ class Model:
         request = self._request(k, min_confidence, under)
         return self.engine(method, parameters).answer_one(_checked(text), request)
 
-    def classify_many(
-        self,
-        texts: Source,
-        k: int = 1,
-        *,
-        min_confidence: float | None = None,
-        under: str | None = None,
-        method: str | None = None,
-        parameters: Values | None = None,
-        **columns: Unpack[Columns],
-    ) -> "pa.Table":
+    def classify_many(self, texts: Source, k: int = 1, **options: Any) -> "pa.Table":
         """Classify a list of texts, a DataFrame, an Arrow table or a file.
 
         The result has the input's columns, then rank, category, confidence and maybe code: one row
         for each input row, in order, or up to `k`. A text with no evidence has a null category.
+        The options are those of `classify_batches`.
         """
         import pyarrow as pa
 
-        batches = self.classify_batches(
-            texts,
-            k,
-            min_confidence=min_confidence,
-            under=under,
-            method=method,
-            parameters=parameters,
-            **columns,
-        )
-        return pa.Table.from_batches(list(batches))
+        return pa.Table.from_batches(list(self.classify_batches(texts, k, **options)))
 
     def classify_batches(
         self,
@@ -191,7 +180,7 @@ class Model:
         with self._lock:
             if self._snapshot is not None and self._snapshot.process == os.getpid():
                 self._snapshot.close()
-            self._snapshot, self._engines = None, {}
+            self._snapshot, self._engines, self._paths = None, {}, {}
 
     def _new_engine(self, snapshot: Snapshot, method: Method, parameters: Values | None) -> Engine:
         if method.name not in snapshot.parameters:
@@ -221,15 +210,8 @@ class Model:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def __getstate__(self) -> tuple[Path, Resources, bool]:
-        return self.file, self._resources, self._in_memory
-
-    def __setstate__(self, state: tuple[Path, Resources, bool]) -> None:
-        self.file, self._resources, self._in_memory = state
-        self._lock = threading.RLock()
-        self._snapshot: Snapshot | None = None
-        self._engines: dict[tuple[str, str], Engine] = {}
-        self._paths: dict[str, str] = {}
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Model, in_memory=self._in_memory, **vars(self._resources)), (self.file,)
 
     def __repr__(self) -> str:
         return f"Model({str(self.file)!r})"

@@ -21,8 +21,14 @@ def write_settings(connection: Connection, **settings: object) -> None:
         connection.execute("INSERT INTO _hierdb.settings VALUES (?, ?)", [name, str(value)])
 
 
-def checked_settings(connection: Connection, file: Path) -> dict[str, str]:
-    """The settings of the database in use, if it is a model that this release can read."""
+def is_export(settings: Mapping[str, str]) -> bool:
+    return settings.get("exported") == "True"
+
+
+def checked_settings(
+    connection: Connection, file: Path, *, migrating: bool = False
+) -> dict[str, str]:
+    """The settings of the database in use, if it is a whole model that this release can read."""
     try:
         settings = read_settings(connection)
         version = int(settings["format_version"])
@@ -33,6 +39,9 @@ def checked_settings(connection: Connection, file: Path) -> dict[str, str]:
             f"{file} has format version {version}, and this hierdb reads up to {FORMAT_VERSION}. "
             "Upgrade hierdb to open it."
         )
+    if version < FORMAT_VERSION and not migrating:
+        remedy = "Export it again" if is_export(settings) else f"Run: hierdb refit {file}"
+        raise ModelError(f"{file} has format version {version}, which is out of date. {remedy}")
     return settings
 
 

@@ -1,45 +1,144 @@
-"""Writes that are all or nothing: fill a file beside the model, then rename it into place."""
+"""Writes that are all or nothing: fill a draft beside the model, then rename it into place."""
 
-import os
+import logging
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock
+import duckdb
 
 from hierdb.errors import ModelError
-from hierdb.store import scripts
-from hierdb.store.connection import Connection, Resources, attach, connect, plain_errors
+from hierdb.store import ownership, scripts
+from hierdb.store.connection import Connection, Resources, attach, connect, first_line
+from hierdb.store.migrating import migrate
 from hierdb.store.reading import Snapshot
-from hierdb.store.settings import FORMAT_VERSION, write_settings
+from hierdb.store.settings import FORMAT_VERSION, is_export, write_settings
+from hierdb.store.swapping import Swap, swapping
+
+log = logging.getLogger(__name__)
+
+
+class NothingToWrite(Exception):
+    """Raised inside a write, it ends the block quietly and leaves the file as it is."""
 
 
 @contextmanager
 def new_model(file: Path, resources: Resources, *, replace: bool) -> Iterator[Connection]:
     """A connection to an empty model, which becomes `file` if the block ends well."""
-    file = file.resolve()
-    if not file.parent.is_dir():
-        raise ModelError(f"Cannot write {file}: the folder {file.parent} does not exist.")
-    with FileLock(file.with_name(f".{file.name}.lock")), plain_errors(file):
-        if file.exists():
-            Snapshot(file, resources).close()
+    with swapping(file) as swap:
+        if swap.file.exists():
+            swap.hold()
             if not replace:
                 raise ModelError(f"{file} already exists. Add --replace to build over it.")
-        scratch = file.with_name(f".{file.name}.writing")
-        shutil.rmtree(scratch, ignore_errors=True)
-        scratch.mkdir()
-        try:
-            draft = scratch / "draft.duckdb"
-            with connect(resources, scratch / "spill") as connection:
-                attach(connection, draft, writable=True)
-                connection.execute("USE model")
-                scripts.create_tables(connection)
-                write_settings(connection, format_version=FORMAT_VERSION)
-                yield connection
-                connection.execute("CHECKPOINT model")
-            # A log left by an interrupted write to the old file would make the new one unopenable.
-            file.with_name(f"{file.name}.wal").unlink(missing_ok=True)
-            os.replace(draft, file)  # noqa: PTH105
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
+            swap.copy(swap.draft)
+        with _drafting(swap, resources) as connection:
+            _start_afresh(connection, swap)
+            yield connection
+
+
+@contextmanager
+def rebuilt_model(file: Path, resources: Resources) -> Iterator[Connection]:
+    """Like `new_model`, with the model that it replaces attached as `previous`."""
+    with swapping(file) as swap:
+        _copy_full_model(swap)
+        with _drafting(swap, resources) as connection:
+            migrate(connection)
+            _close_draft(connection)
+            previous = swap.draft.rename(swap.scratch / "previous.duckdb")
+            attach(connection, previous, writable=False, alias="previous")
+            swap.copy(swap.draft)
+            _open_draft(connection, swap)
+            _start_afresh(connection, swap)
+            yield connection
+
+
+@contextmanager
+def updated_model(file: Path, resources: Resources, *, scrub: bool = False) -> Iterator[Connection]:
+    """A connection to a copy of the model, which becomes `file` if the block ends well.
+
+    With `scrub`, no trace of deleted rows stays in the file. That costs writing all of it again.
+    """
+    with suppress(NothingToWrite), swapping(file) as swap:
+        _copy_full_model(swap)
+        with _drafting(swap, resources) as connection:
+            migrate(connection)
+            yield connection
+            if scrub:
+                _scrub_if_possible(connection, swap)
+
+
+@contextmanager
+def derived_model(source: Path, file: Path, resources: Resources) -> Iterator[Connection]:
+    """A connection to a copy of hierdb's part of `source`, which, scrubbed, becomes `file`."""
+    with swapping(file) as swap:
+        if swap.file.exists():
+            swap.hold()
+            if not is_export(swap.settings):
+                raise ModelError(f"{file} is a full model, with documents. Write to another file.")
+        with closing(Snapshot(source, resources)):  # keeps other programs from writing to it
+            shutil.copyfile(source, swap.draft)
+        with _drafting(swap, resources) as connection:
+            ownership.drop_objects(connection, ours=False)
+            yield connection
+            _scrub(connection, swap)
+
+
+def _copy_full_model(swap: Swap) -> None:
+    swap.hold()
+    if is_export(swap.settings):
+        raise ModelError(
+            f"{swap.file} is an export: it holds no documents, so it can only classify. "
+            "Change the full model, and export that again."
+        )
+    swap.copy(swap.draft)
+
+
+@contextmanager
+def _drafting(swap: Swap, resources: Resources) -> Iterator[Connection]:
+    with connect(resources, swap.scratch / "spill") as connection:
+        _open_draft(connection, swap)
+        yield connection
+        connection.execute("CHECKPOINT model")
+    swap.finish()
+
+
+def _open_draft(connection: Connection, swap: Swap) -> None:
+    attach(connection, swap.draft, writable=True)
+    connection.execute("USE model")
+
+
+def _close_draft(connection: Connection) -> None:
+    connection.execute("CHECKPOINT model; USE memory; DETACH model")
+
+
+def _start_afresh(connection: Connection, swap: Swap) -> None:
+    """Leave only what analysts added, and hierdb's tables, empty."""
+    if swap.settings:
+        ownership.drop_objects(connection, ours=True)
+        _scrub_if_possible(connection, swap)
+    scripts.create_tables(connection)
+    write_settings(connection, format_version=FORMAT_VERSION)
+
+
+def _scrub(connection: Connection, swap: Swap) -> None:
+    """DuckDB keeps deleted rows in freed blocks, so copy the live ones to a new file."""
+    clean = swap.scratch / "clean.duckdb"
+    attach(connection, clean, writable=True, alias="clean")
+    connection.execute("COPY FROM DATABASE model TO clean; CHECKPOINT clean; DETACH clean")
+    connection.execute("USE memory; DETACH model")
+    clean.replace(swap.draft)
+    _open_draft(connection, swap)
+
+
+def _scrub_if_possible(connection: Connection, swap: Swap) -> None:
+    try:
+        _scrub(connection, swap)
+    except (duckdb.IntegrityError, duckdb.ProgrammingError, duckdb.NotSupportedError) as error:
+        # Such as an analyst's table with a foreign key to itself. Keeping that matters more.
+        log.warning(
+            "DuckDB cannot copy one of your own tables in %s (%s). It is kept, but removed texts "
+            "may stay in the file's unused space.",
+            swap.file,
+            first_line(error),
+        )

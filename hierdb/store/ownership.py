@@ -1,0 +1,16 @@
+"""Which of the things in a model file are hierdb's, and which an analyst added."""
+
+from sqlglot import exp
+
+from hierdb.store import scripts
+from hierdb.store.connection import Connection
+
+
+def drop_objects(connection: Connection, *, ours: bool) -> None:
+    for kind, schema, name in scripts.run(connection, "store/objects", ours=ours).fetchall():
+        names = quoted("model", schema) if kind == "SCHEMA" else quoted("model", schema, name)
+        connection.execute(f"DROP {kind} IF EXISTS {names} CASCADE")
+
+
+def quoted(*names: str) -> str:
+    return ".".join(exp.to_identifier(name, quoted=True).sql("duckdb") for name in names)

@@ -153,6 +153,11 @@ class Model:
         stored = {name: methods.find(name).values(v) for name, v in snapshot.parameters.items()}
         return summary(snapshot) | {"default_method": methods.DEFAULT, "methods": stored}
 
+    def labels(self) -> list[dict[str, Any]]:
+        """By level, how frequent the categories' names are in their own examples."""
+        with self.snapshot().cursor() as cursor:
+            return scripts.records(scripts.run(cursor, "measure/labels"))
+
     def sql(self, query: str) -> "pa.Table":
         """Run a query on the model, read-only."""
         from hierdb.store.querying import run_query

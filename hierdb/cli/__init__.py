@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from hierdb.cli import build, classify, demo, evaluate, inspect
+from hierdb.cli import build, classify, demo, evaluate, inspect, labels, serve
 from hierdb.cli.console import reporting, say
 from hierdb.cli.groups import expand_groups
 from hierdb.errors import HierDBError, UsageError
@@ -19,7 +19,9 @@ COMMANDS = (
     classify.explain,
     evaluate.evaluate,
     inspect.info,
+    labels.labels,
     inspect.sql,
+    serve.serve,
 )
 
 app = typer.Typer(

@@ -1,0 +1,77 @@
+"""The endpoints that take a CSV file or a workbook as their body."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import IO, Annotated
+from urllib.parse import quote
+
+from fastapi import APIRouter, Body, Query
+from fastapi.responses import StreamingResponse
+
+from hierdb.present.formats.cells import as_text, values
+from hierdb.present.rows import stream_rows
+from hierdb.server import limits, schemas
+from hierdb.server.shared import Live, check_answers, taking_turns
+from hierdb.server.uploads import is_workbook, read_upload
+
+PREVIEW_ROWS = 3
+PREVIEW_CHARACTERS = 200
+MEDIA_TYPES = {
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+Content = Annotated[bytes, Body(media_type="application/octet-stream")]
+
+router = APIRouter(dependencies=[taking_turns(2)])
+
+
+@router.post("/preview_file")
+def preview_file(
+    content: Content, asked: Annotated[schemas.FileLayout, Query()]
+) -> schemas.Preview:
+    """A file's sheets, columns and first rows, from which to choose the text."""
+    upload = read_upload(content, asked, any_sheet=True)
+    columns = [values(column) for column in upload.rows[:PREVIEW_ROWS].combine_chunks().columns]
+    return schemas.Preview(
+        tables=upload.sheets,
+        table=upload.sheet,
+        columns=upload.rows.column_names,
+        rows=upload.rows.num_rows,
+        first_rows=[
+            [as_text(cell)[:PREVIEW_CHARACTERS] for cell in row]
+            for row in zip(*columns, strict=True)
+        ],
+    )
+
+
+@router.post(
+    "/classify_file",
+    response_class=StreamingResponse,
+    responses={200: {"content": {kind: {} for kind in MEDIA_TYPES.values()}}},
+)
+def classify_file(
+    content: Content, asked: Annotated[schemas.FileToClassify, Query()], live: Live
+) -> StreamingResponse:
+    """The file with the answers beside its own columns, safe to open in a spreadsheet."""
+    rows = read_upload(content, asked).rows
+    check_answers(rows.num_rows, asked.k, limits.MAX_FILE_ANSWERS)
+    format = asked.format or ("xlsx" if is_workbook(content) else "csv")
+    batches = live.using(asked.method).classify_batches(rows, text=asked.text, **asked.options())
+    # Written whole before any is sent, so that a late error cannot pass for a shorter file.
+    result = tempfile.TemporaryFile()  # noqa: SIM115
+    stream_rows(batches, format, result, spreadsheet_safe=True)
+    name = quote(f"{PurePosixPath(asked.name).stem}-classified.{format}", safe="")
+    headers = {
+        "content-disposition": f"attachment; filename*=UTF-8''{name}",
+        "content-length": str(result.tell()),
+    }
+    return StreamingResponse(_chunks(result), headers=headers, media_type=MEDIA_TYPES[format])
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        file.seek(0)
+        while chunk := file.read(limits.MB):
+            yield chunk

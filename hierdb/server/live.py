@@ -1,0 +1,105 @@
+"""The model being served, which follows its file."""
+
+import logging
+import shutil
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+import hierdb
+from hierdb.errors import HierDBError, ModelError
+from hierdb.store.connection import Resources, first_line
+
+POLL_SECONDS = 0.5
+
+logger = logging.getLogger(__name__)
+
+
+class LiveModel:
+    """A request takes `model` once and keeps it. An old model closes when its last request ends."""
+
+    def __init__(self, file: Path, resources: Resources) -> None:
+        self.file = file
+        self.replacement_refused = False
+        self._resources = resources
+        self._methods_used: set[str] = set()
+        hierdb.open(file, **vars(resources)).close()  # for its messages on a missing or bad file
+        self._version = self._file_version()
+        self._load()
+
+    def using(self, method: str | None) -> "hierdb.Model":
+        """The model. Its successors will have `method` loaded before they take over."""
+        if method in self.info["methods"]:
+            self._methods_used.add(method)
+        return self.model
+
+    def refresh(self) -> None:
+        """Serve the file as it is now, if it has changed and it works."""
+        version = self._file_version()
+        if version == self._version:
+            return
+        self._version = version
+        try:
+            self._load()
+        except Exception as error:  # a damaged file can fail in any way, and serving must go on
+            self.replacement_refused = True
+            reason = first_line(error)
+            logger.warning("%s changed, but the old model stays in service: %s", self.file, reason)
+        else:
+            self.replacement_refused = False
+            logger.info("%s changed; the new model is in service.", self.file)
+
+    @contextmanager
+    def following(self) -> Iterator[None]:
+        stopped = threading.Event()
+
+        def follow() -> None:
+            seen = self._version
+            while not stopped.wait(POLL_SECONDS):
+                before, seen = seen, self._file_version()
+                if seen == before:  # or it may still be being written
+                    self.refresh()
+
+        follower = threading.Thread(target=follow, name="hierdb-follow")
+        follower.start()
+        try:
+            yield
+        finally:
+            stopped.set()
+            follower.join()
+
+    def _file_version(self) -> tuple[int, ...] | None:
+        try:
+            status = self.file.stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+    def _load(self) -> None:
+        # `cp` writes into the very file that is open, so a copy is served. Once open, the copy
+        # needs no name, and without one it cannot outlast the process.
+        with tempfile.TemporaryDirectory(prefix="hierdb-", ignore_cleanup_errors=True) as folder:
+            copy = Path(folder, self.file.name)
+            shutil.copyfile(self.file, copy)
+            try:
+                model = hierdb.open(copy, **vars(self._resources))
+                info = model.info()
+                _warm(model, self._methods_used.copy() & info["methods"].keys())
+            except HierDBError as error:
+                raise ModelError(str(error).replace(str(copy), str(self.file))) from None
+        self.model, self.info, self.loaded_at = model, info, datetime.now(UTC)
+
+
+def _warm(model: "hierdb.Model", methods: Iterable[str]) -> None:
+    """Load what requests will need, which also shows that the file works."""
+    text = " ".join(row["category"] for row in model.sql(_SOME_PATHS).to_pylist())
+    for method in (None, *methods):
+        model.classify(text, method=method)
+        model.classify_many([text], method=method)
+    model.explain(text)
+
+
+_SOME_PATHS = "SELECT path AS category FROM _hierdb.categories LIMIT 3"

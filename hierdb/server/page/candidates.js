@@ -1,0 +1,113 @@
+// A text's answer, and its candidates as a tree with the words that decided.
+
+import { SEPARATOR, ask, byId, element, latestOnly, note, pathLabel, span } from "./common.js";
+import { onSettings, settings } from "./settings.js";
+
+const CANDIDATES = 5;
+const WORDS_SHOWN = 5;
+
+const update = latestOnly(byId("text-problem"), async (signal) => {
+  const text = byId("text").value;
+  if (!text.trim()) {
+    show(note("Its likeliest categories appear here as you type, with the words that decided."));
+    return;
+  }
+  const { min_confidence, ...scoring } = settings();
+  const json = { text, ...scoring, k: CANDIDATES };
+  const [[answer], candidates] = await Promise.all([
+    ask("classify", { json: { ...json, min_confidence, k: 1 }, signal }),
+    ask("classify", { json, signal }),
+  ]).catch((error) => {
+    if (!signal.aborted) show();
+    throw error;
+  });
+  if (!candidates.length) {
+    show(note("No answer: the model knows nothing in this text."));
+    return;
+  }
+  const headline = answer ? answerLine(answer) : note("No category reaches the minimum confidence.");
+  show(headline, candidates, answer);
+  // The words take longer, and some methods have none.
+  const explained = await ask("explain", { json, signal }).catch(() => []);
+  if (explained.length && !signal.aborted) show(headline, explained, answer);
+});
+
+function show(headline = "", candidates = [], answer = null) {
+  byId("answer").replaceChildren(headline);
+  byId("candidates").replaceChildren();
+  if (!candidates.length) return;
+  byId("candidates").append(
+    branches(asTree(candidates), answer),
+    note("Words count for (+) or against (\u2212) a candidate. A branch sums the candidates under it."),
+  );
+}
+
+function answerLine({ category, code, confidence }) {
+  return element(
+    "p",
+    { className: "best" },
+    span("what", pathLabel(category), code && element("code", {}, code)),
+    span("share", percent(confidence)),
+  );
+}
+
+function asTree(candidates) {
+  const root = { children: new Map() };
+  for (const candidate of candidates) {
+    let node = root;
+    for (const name of candidate.category.split(SEPARATOR)) {
+      if (!node.children.has(name)) {
+        const path = node === root ? name : node.path + SEPARATOR + name;
+        node.children.set(name, { name, path, total: 0, children: new Map() });
+      }
+      node = node.children.get(name);
+      node.total += candidate.confidence;
+    }
+    node.candidate = candidate;
+  }
+  return root;
+}
+
+function branches(parent, answer) {
+  const items = [...parent.children.values()].map((node) =>
+    element("li", {}, row(node, answer), node.children.size && branches(node, answer)),
+  );
+  return element("ul", {}, ...items);
+}
+
+function row({ name, path, total, candidate }, answer) {
+  const confidence = candidate?.confidence ?? total;
+  const bar = span("bar", span("fill"));
+  bar.firstChild.style.width = `${100 * confidence}%`;
+  const made = element(
+    "div",
+    { className: candidate ? "node candidate" : "node" },
+    span("what", span("name", name), candidate?.code && element("code", {}, candidate.code)),
+    bar,
+    span("share", percent(confidence)),
+    candidate && span("words", ...strongest(candidate.words ?? []).map(wordChip)),
+  );
+  made.classList.toggle("chosen", path === answer?.category);
+  return made;
+}
+
+const strongest = (words) =>
+  words
+    .filter(({ weight }) => Math.abs(weight) >= 0.005)
+    .sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight))
+    .slice(0, WORDS_SHOWN);
+
+function wordChip({ word, weight }) {
+  const [kind, sign] = weight > 0 ? ["for", "+"] : ["against", "\u2212"];
+  const size = element("small", {}, sign + Math.abs(weight).toFixed(2));
+  return span(`word ${kind}`, element("bdi", {}, word), " ", size);
+}
+
+function percent(share) {
+  if (share < 0.005) return "<1%";
+  return share >= 0.995 && share < 1 ? ">99%" : `${Math.round(100 * share)}%`;
+}
+
+byId("text").oninput = update;
+onSettings(update);
+update();

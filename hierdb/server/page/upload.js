@@ -1,0 +1,105 @@
+// Take a file, let the user choose its text columns, and download it classified.
+
+import { ask, byId, call, count, element, latestOnly, span } from "./common.js";
+import { onSettings, settings } from "./settings.js";
+
+const LIKELY_TEXT = [/^\s*text\s*$/i, /text|title|name|desc|body|content|summary/i];
+
+let file;
+
+const layout = () => ({
+  name: file.name,
+  table: byId("sheet").value || null,
+  encoding: byId("encoding").value || null,
+});
+const chosenColumns = () => [...byId("columns").querySelectorAll(":checked")].map((box) => box.value);
+const status = (text) => (byId("file-status").textContent = text);
+
+const preview = latestOnly(byId("file-problem"), async (signal) => {
+  byId("file-form").hidden = true;
+  status("Reading the file\u2026");
+  const found = await ask("preview_file", { query: layout(), file, signal }).finally(() => status(""));
+  byId("file-name").textContent = `${file.name} \u00b7 ${count(found.rows)} rows`;
+  byId("sheet").replaceChildren(...found.tables.map((name) => new Option(name, name)));
+  byId("sheet").value = found.table;
+  byId("sheet-choice").hidden = found.tables.length < 2;
+  const likely = likelyText(found);
+  byId("columns").replaceChildren(
+    ...found.columns.map((name, index) =>
+      element(
+        "label",
+        {},
+        element("input", { type: "checkbox", value: name, checked: index === likely }),
+        element("b", {}, name),
+        span("sample", found.first_rows.map((row) => row[index]).filter(Boolean).join(" \u00b7 ")),
+      ),
+    ),
+  );
+  byId("file-form").hidden = false;
+});
+
+// A column with a telling name, or else the one with the longest cells.
+function likelyText({ columns, first_rows }) {
+  const named = LIKELY_TEXT.map((pattern) => columns.findIndex((name) => pattern.test(name)));
+  const lengths = columns.map((_, index) => first_rows.map((row) => row[index]).join("").length);
+  return named.find((index) => index >= 0) ?? lengths.indexOf(Math.max(...lengths));
+}
+
+const download = latestOnly(byId("file-problem"), async (signal) => {
+  const text = chosenColumns();
+  if (!text.length) throw new Error("Tick the column that holds the text.");
+  status("Classifying\u2026");
+  byId("download").disabled = true;
+  try {
+    const query = { ...layout(), ...settings(), text };
+    const response = await call("classify_file", { query, file, signal });
+    const name = decodeURIComponent(response.headers.get("content-disposition").split("''")[1]);
+    const href = URL.createObjectURL(await response.blob());
+    element("a", { href, download: name }).click();
+    URL.revokeObjectURL(href);
+    status(`Downloaded ${name}.`);
+  } catch (error) {
+    status("");
+    throw error;
+  } finally {
+    byId("download").disabled = false;
+  }
+});
+
+function take(given) {
+  if (!given) return;
+  file = given;
+  byId("file").value = byId("encoding").value = "";
+  byId("file-name").textContent = file.name;
+  byId("file-form").hidden = byId("sheet-choice").hidden = true;
+  byId("sheet").replaceChildren();
+  byId("encoding-choice").hidden = /\.(xls.?|ods)$/i.test(file.name);
+  preview();
+}
+
+function showSettings() {
+  const { min_confidence, under } = settings();
+  byId("file-settings").textContent = [
+    min_confidence && `Only answers that are ${Math.round(100 * min_confidence)}% likely.`,
+    under && `Only under ${under}.`,
+  ].filter(Boolean).join(" ");
+}
+
+// The whole page takes a drop: the browser would otherwise leave it to show the file.
+for (const kind of ["dragover", "dragleave", "drop"]) {
+  document.addEventListener(kind, (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    byId("drop").classList.toggle("ready", kind === "dragover");
+    if (kind !== "drop") return;
+    take(event.dataTransfer.files[0]);
+    byId("drop").scrollIntoView({ block: "nearest" });
+  });
+}
+byId("file").onchange = (event) => take(event.target.files[0]);
+byId("sheet").onchange = byId("encoding").onchange = preview;
+byId("file-form").onsubmit = (event) => {
+  event.preventDefault();
+  download();
+};
+onSettings(showSettings);

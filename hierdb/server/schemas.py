@@ -1,0 +1,118 @@
+"""The shapes of requests and replies. The OpenAPI description is made from them."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from hierdb.limits import MAX_NAME_CHARACTERS, MAX_PATH_DEPTH
+from hierdb.server import limits
+
+K = Annotated[int, Field(ge=1, le=limits.MAX_K, description="Up to this many categories a text.")]
+Name = Annotated[str, StringConstraints(max_length=MAX_NAME_CHARACTERS)]
+CategoryPath = Annotated[str, StringConstraints(max_length=MAX_NAME_CHARACTERS * MAX_PATH_DEPTH)]
+
+
+def _example(**fields: Any) -> ConfigDict:
+    return ConfigDict(json_schema_extra={"examples": [fields]})
+
+
+class Strict(BaseModel):
+    """A misspelt option must not be ignored."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Scoring(Strict):
+    k: K = 1
+    under: CategoryPath | None = Field(None, description="Search this branch alone.")
+    method: Annotated[Name, StringConstraints(to_lower=True)] | None = Field(
+        None, description="One of the methods that /health lists."
+    )
+
+
+class Answering(Scoring):
+    min_confidence: float | None = Field(
+        None, ge=0, le=1, description="Answer with the deepest category that is this likely."
+    )
+
+    def options(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in Answering.model_fields}
+
+
+class OneText(Answering):
+    model_config = _example(text="wireless earbuds", k=3)
+    text: str | None
+
+
+class ManyTexts(Answering):
+    model_config = _example(texts=["wireless earbuds", "frying pan"])
+    texts: list[str | None] = Field(max_length=limits.MAX_BATCH_TEXTS)
+
+
+class TextToExplain(Scoring):
+    model_config = _example(text="wireless earbuds")
+    text: str
+    k: K = 5
+
+
+class FileLayout(Strict):
+    name: Name = Field("upload", description="What messages and the download call the file.")
+    text: list[Name] = Field([], description="The text column, if not `text`. Several are joined.")
+    table: Name | None = Field(None, description="The sheet of a workbook.")
+    encoding: Name | None = Field(None, description="The encoding of a CSV file, if not UTF-8.")
+
+
+class FileToClassify(FileLayout, Answering):
+    format: Literal["csv", "xlsx"] | None = Field(None, description="By default, the upload's.")
+
+
+class Prediction(BaseModel):
+    rank: int
+    category: str
+    confidence: float
+    code: str | None
+
+
+class BatchRow(BaseModel):
+    id: int = Field(description="The text's place in the request, from 0.")
+    rank: int
+    category: str | None = Field(description="Null for a text with no evidence.")
+    confidence: float | None
+    code: str | None = None
+
+
+class Word(BaseModel):
+    word: str
+    weight: float
+
+
+class Explanation(Prediction):
+    """A candidate, with its score split by source and by word."""
+
+    model_config = ConfigDict(extra="allow")
+    score: float | None
+    words: list[Word]
+
+
+class Preview(BaseModel):
+    tables: list[str] = Field(description="The sheets of a workbook.")
+    table: str | None
+    columns: list[str]
+    rows: int
+    first_rows: list[list[str]]
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+    model: str
+    loaded_at: datetime
+    replacement_refused: bool = Field(description="The file changed, but does not work.")
+    categories: int
+    documents: int
+    default_method: str
+    methods: list[str]
+
+
+class Problem(BaseModel):
+    detail: str

@@ -1,0 +1,52 @@
+"""The JSON endpoints. Each is named after the method of `Model` that it calls."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query
+
+from hierdb.server import limits, schemas
+from hierdb.server.shared import Live, check_answers, taking_turns
+
+router = APIRouter()
+
+
+@router.get("/classify", response_model=list[schemas.Prediction], summary="Classify, by URL")
+def classify_by_url(asked: Annotated[schemas.OneText, Query()], live: Live) -> Any:
+    """The same as POST /classify, for short texts."""
+    return classify(asked, live)
+
+
+@router.post("/classify", response_model=list[schemas.Prediction])
+def classify(asked: schemas.OneText, live: Live) -> Any:
+    """The best `k` categories for a text; none if it holds no evidence."""
+    predictions = live.using(asked.method).classify(asked.text, **asked.options())
+    return [prediction._asdict() for prediction in predictions]
+
+
+@router.post(
+    "/classify_many", response_model=list[schemas.BatchRow], dependencies=[taking_turns(4)]
+)
+def classify_many(asked: schemas.ManyTexts, live: Live) -> Any:
+    """One row for each text, in order, or up to `k`."""
+    check_answers(len(asked.texts), asked.k, limits.MAX_BATCH_ANSWERS)
+    texts = {"id": list(range(len(asked.texts))), "text": asked.texts}
+    answers = live.using(asked.method).classify_many(texts, **asked.options())
+    return answers.drop_columns("text").to_pylist()
+
+
+@router.post("/explain", response_model=list[schemas.Explanation], dependencies=[taking_turns(4)])
+def explain(asked: schemas.TextToExplain, live: Live) -> Any:
+    """The best `k` candidates, each with its score split by source and by word."""
+    return live.using(asked.method).explain(**asked.model_dump())
+
+
+@router.get("/health")
+async def health(live: Live) -> schemas.Health:
+    """Whether the server is up, and what it serves."""
+    facts = live.info | {"methods": list(live.info["methods"])}
+    return schemas.Health(
+        model=live.file.name,
+        loaded_at=live.loaded_at,
+        replacement_refused=live.replacement_refused,
+        **facts,
+    )

@@ -13,6 +13,6 @@ METHOD = Method(
     "bm25",
     "the best hit of a BM25 search (BSR)",
     SEARCH_PARAMETERS,
-    macros=("score/bm25",),
+    macros=("score/search", "score/bm25"),
     always=True,
 )

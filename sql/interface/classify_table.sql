@@ -1,8 +1,8 @@
 -- The body of classify_table(source, k, min_confidence, under), and of classify_table_METHOD.
 -- method_scores stands for the method's own macro.
 --
--- The recursion is a loop over batches of about a million characters. It keeps memory flat however
--- long the table is, and the small hash tables are faster than one large one.
+-- The recursion is a loop over batches of 1 to 4 million characters. It keeps the scoring's memory
+-- flat however long the table is. Each batch reads the counts once, so a larger model takes more.
 WITH RECURSIVE _hierdb_rows AS MATERIALIZED (
     SELECT
         id,
@@ -11,7 +11,8 @@ WITH RECURSIVE _hierdb_rows AS MATERIALIZED (
         CAST(
             sum(100 + least(coalesce(strlen(text), 0), 500000)) OVER (
                 ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
-            ) // 1000000 AS INTEGER
+            ) // (SELECT least(4000000, greatest(1000000, 2 * count(*))) FROM _hierdb.term_counts)
+            AS INTEGER
         ) AS batch
     FROM (SELECT id, CAST(text AS VARCHAR) AS text FROM query_table(source))
     WHERE _hierdb.check_call(:model_id, k, min_confidence, under)

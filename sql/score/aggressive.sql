@@ -9,20 +9,21 @@ CREATE OR REPLACE MACRO _hierdb.updated_count(counted, learned) AS
 CREATE OR REPLACE MACRO _hierdb.aggressive_terms(
     texts, under, candidates, k1, b, mu, j, gamma, updates
 ) AS TABLE
-WITH _models AS (
+WITH _updates AS (SELECT term, top_id, change FROM _hierdb.top_updates),
+_models AS (
     SELECT
         text_id, category_id, word, p_text, p_collection,
         _hierdb.label_weight(label_length, gamma) * p_label AS from_label,
         from_label + (1 - _hierdb.label_weight(label_length, gamma))
             * _hierdb.dirichlet(n_own, evidence.length, p_collection, mu, j) AS p_local,
         _hierdb.dirichlet(
-            if(updates, _hierdb.updated_count(n_top, change), n_top),
-            if(updates, updated.length, top_length),
+            CASE WHEN updates THEN _hierdb.updated_count(n_top, change) ELSE n_top END,
+            CASE WHEN updates THEN updated.length ELSE top_length END,
             p_collection, mu, j
         ) AS p_top
     FROM _hierdb.evidence(texts, under, candidates, k1, b) AS evidence
     JOIN _hierdb.updated_top_lengths AS updated USING (top_id)
-    LEFT JOIN _hierdb.top_updates USING (term, top_id)
+    LEFT JOIN _hierdb.lookup('_updates') USING (term, top_id)
 )
 SELECT
     text_id, category_id, word,

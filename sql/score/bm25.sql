@@ -26,19 +26,8 @@ JOIN _saturations USING (category_id);
 
 -- The best `candidates` categories of each text: (text_id, category_id, score).
 CREATE OR REPLACE MACRO _hierdb.bm25_search(query_terms, under, candidates, k1, b) AS TABLE
-WITH _sums AS (
-    SELECT text_id, category_id, sum(p_text * weight) AS score
-    FROM query_table(query_terms)
-    JOIN _hierdb.bm25_weights(query_terms, under, k1, b) USING (term)
-    GROUP BY text_id, category_id
-),
-_best AS (
-    SELECT text_id, unnest(max(_hierdb.rank_key(score, category_id), candidates)) AS key
-    FROM _sums
-    GROUP BY text_id
-)
-SELECT text_id, _hierdb.ranked_id(key) AS category_id, _hierdb.ranked_score(key) AS score
-FROM _best;
+WITH _bm25_weights AS (FROM _hierdb.bm25_weights(query_terms, under, k1, b))
+FROM _hierdb.best_sums(query_terms, '_bm25_weights', candidates);
 
 CREATE OR REPLACE MACRO _hierdb.bm25_scores(texts, under, candidates, k1, b) AS TABLE
 WITH _terms AS MATERIALIZED (FROM _hierdb.text_terms(texts)),

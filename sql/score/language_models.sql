@@ -12,7 +12,7 @@ CREATE OR REPLACE MACRO _hierdb.dirichlet(n, size, in_collection, mu, j) AS
     (1 - j) * (n + mu * in_collection) / (size + mu) + j * in_collection;
 
 -- The weight that a label gets in Plocal(w|c) = (1 - gamma)*Pdir(w|c) + gamma*P(w|label(c)).
-CREATE OR REPLACE MACRO _hierdb.label_weight(size, gamma) AS if(size > 0, gamma, 0);
+CREATE OR REPLACE MACRO _hierdb.label_weight(size, gamma) AS CASE WHEN size > 0 THEN gamma ELSE 0 END;
 
 -- One row for each text, candidate and term of the text, with the counts that the models need.
 CREATE OR REPLACE MACRO _hierdb.evidence(texts, under, candidates, k1, b) AS TABLE
@@ -24,15 +24,15 @@ _label AS (FROM _hierdb.label_terms SEMI JOIN _terms USING (term))
 SELECT
     text_id, category_id, top_id, term, word, p_text, p_collection,
     confidence AS bm25_share, length, label_length, top_length, top_cosine,
-    coalesce(_own.n, 0) AS n_own,
-    coalesce(_top.n, 0) AS n_top,
-    coalesce(_label.n / label_length, 0) AS p_label
+    coalesce(own.n, 0) AS n_own,
+    coalesce(top.n, 0) AS n_top,
+    coalesce(label.n / label_length, 0) AS p_label
 FROM _hierdb.shares('_hits')
 JOIN _hierdb.category_sizes USING (category_id)
-JOIN _terms USING (text_id)
-LEFT JOIN _own USING (term, category_id)
-LEFT JOIN _top USING (term, top_id)
-LEFT JOIN _label USING (term, category_id);
+JOIN _hierdb.lookup('_terms') USING (text_id)
+LEFT JOIN _hierdb.lookup('_own') AS own USING (term, category_id)
+LEFT JOIN _hierdb.lookup('_top') AS top USING (term, top_id)
+LEFT JOIN _hierdb.lookup('_label') AS label USING (term, category_id);
 
 -- parts(text_id, category_id, part) -> each candidate's share of exp(sum of its parts).
 CREATE OR REPLACE MACRO _hierdb.kl_shares(parts) AS TABLE

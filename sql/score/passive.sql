@@ -17,7 +17,10 @@ WITH _weighted AS (
             ELSE error('hierdb: weighting must be fixed, content or relevance')
         END) AS local_weight,
         _hierdb.label_weight(label_length, gamma) AS label_weight,
-        if(gamma = 0, n_own / length, _hierdb.dirichlet(n_own, length, p_collection, mu, j)) AS p_own
+        CASE
+            WHEN gamma = 0 THEN n_own / length
+            ELSE _hierdb.dirichlet(n_own, length, p_collection, mu, j)
+        END AS p_own
     FROM _hierdb.evidence(texts, under, candidates, k1, b)
 ),
 _mixed AS (

@@ -18,3 +18,8 @@ WITH _exponentials AS (
     FROM query_table(scored)
 )
 FROM _hierdb.shares('_exponentials');
+
+-- The same rows, for the side of a join that is looked up. The planner cannot foresee how many
+-- candidates a text has, and would often hash those; it takes an unnested list for one row.
+CREATE OR REPLACE MACRO _hierdb.lookup(entries) AS TABLE
+SELECT unnest(list(entry), max_depth := 2) FROM query_table(entries) AS entry;

@@ -14,6 +14,7 @@ from hierdb.errors import InputError, ModelError, UsageError
 from hierdb.methods import Method, assign, find_all
 from hierdb.parameters import Values
 from hierdb.read.layout import Source
+from hierdb.score import entities
 from hierdb.score.engine import Engine, Prediction, Request
 from hierdb.score.lookup import exact_path
 from hierdb.score.stored_sql import StoredSql
@@ -120,7 +121,16 @@ class Model:
     ) -> list[dict[str, Any]]:
         """The best `k` candidates, each with its score split by source and by word."""
         engine = self.engine(method, parameters)
-        return engine.explain(_checked(text), self._request(k, None, under))
+        rows = engine.explain(_checked(text), self._request(k, None, under))
+        return entities.with_entities(self.snapshot(), _checked(text), rows)
+
+    def entity(self, name: str) -> entities.Entity:
+        """An entity of the concept graph, with its typical concepts and its categories."""
+        return entities.look_up(self.snapshot(), _checked(name))
+
+    def entities(self, text: str) -> list[str]:
+        """The concept graph's entities that a text names; none if the model is not enriched."""
+        return list(entities.in_text(self.snapshot(), _checked(text)))
 
     def evaluate(
         self,
@@ -199,9 +209,9 @@ class Model:
                 f"{name} shapes what {method.name} stores, so it cannot change for one run. "
                 f"Run: hierdb refit {self.file} --set {method.name}.{name}={given[name]}"
             )
-        if method.engine and (self._in_memory or not method.in_sql):
+        if method.engine and method.uses_engine(values, in_memory=self._in_memory):
             return method.engine(snapshot, values)
-        return StoredSql(snapshot, method.name, arguments)
+        return StoredSql(snapshot, method.sql_name, arguments)
 
     def _request(self, k: int, min_confidence: float | None, under: str | None) -> Request:
         if under is not None and under not in self._paths:

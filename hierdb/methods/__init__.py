@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hierdb.errors import UsageError
-from hierdb.methods import aggressive, bm25, lm, passive
+from hierdb.methods import aggressive, bm25, centroid, cosine, deep, lm, passive, probase, top_down
 from hierdb.methods.method import Method
 from hierdb.parameters import Values
 
@@ -14,6 +14,11 @@ METHODS = {
         lm.METHOD,
         passive.METHOD,
         aggressive.METHOD,
+        cosine.METHOD,
+        deep.METHOD,
+        top_down.METHOD,
+        centroid.METHOD,
+        probase.METHOD,
     )
 }
 DEFAULT = "aggressive"

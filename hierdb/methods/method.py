@@ -35,6 +35,16 @@ class Method:
     """Follows a change to the documents or the taxonomy, keeping what was learned."""
     engine: Callable[[Snapshot, Values], Engine] | None = None
     """Scores in Python: where SQL cannot, or faster."""
+    needs_engine: Callable[[Values], bool] | None = None
+    """If given, `engine` scores for just the values that pass this test, and SQL for the rest."""
+
+    @property
+    def sql_name(self) -> str:
+        """The name as its macros spell it."""
+        return self.name.replace("-", "_")
+
+    def uses_engine(self, values: Values, *, in_memory: bool) -> bool:
+        return self.needs_engine(values) if self.needs_engine else in_memory or not self.in_sql
 
     def values(self, given: Values) -> dict[str, Value]:
         """Every parameter's value: the given one, checked, or else the default."""

@@ -44,14 +44,14 @@ def publish(connection: Connection) -> None:
     write_settings(connection, model_id=model_id, has_codes=has_codes)
     for method, values in prepared(connection):
         for interface in macros.SIGNATURES if method.in_sql else ():
-            names = [f"{interface}_{method.name}"]
+            names = [f"{interface}_{method.sql_name}"]
             if method.name == methods.DEFAULT:
                 names.append(interface)
             for name in names:
                 statement = macros.public_macro(
                     interface,
                     name,
-                    method=method.name,
+                    method=method.sql_name,
                     parameters=method.arguments(values),
                     model_id=model_id,
                     has_codes=has_codes,

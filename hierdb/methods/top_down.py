@@ -1,0 +1,41 @@
+"""The hierarchical SVM, Xue et al.'s baseline. scikit-learn trains it, and SQL walks it."""
+
+import logging
+
+from hierdb.methods.method import Method
+from hierdb.parameters import Parameter, Values
+from hierdb.store import scripts
+from hierdb.store.connection import Connection
+
+log = logging.getLogger(__name__)
+
+
+def fit(connection: Connection, values: Values) -> None:
+    from hierdb.learn import top_down
+
+    scripts.create_tables(connection, "top_down")
+    top_down.train(connection, values)
+
+
+def refresh(connection: Connection, values: Values) -> None:
+    ((unreached,),) = scripts.run(connection, "top_down/refresh").fetchall()
+    if unreached:
+        log.warning(
+            "top-down has no SVM for %s of the categories, and will not return them until: "
+            "hierdb refit MODEL --method top-down",
+            f"{unreached:,}",
+        )
+
+
+METHOD = Method(
+    "top-down",
+    "a linear SVM at each inner node, from the root down (hierarchical SVM)",
+    (
+        Parameter("beam", 5, "how many routes the walk keeps, for the further ranks", 1, 1000),
+        Parameter("cost", 1.0, "the SVMs' cost of an error (C)", 1e-6, 1e6, fitted=True),
+        Parameter("prune", 0.01, "weights up to this size are not stored", fitted=True),
+    ),
+    macros=("score/cosine", "score/forks", "score/top_down"),
+    fit=fit,
+    refresh=refresh,
+)

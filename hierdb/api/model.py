@@ -163,6 +163,18 @@ class Model:
         stored = {name: methods.find(name).values(v) for name, v in snapshot.parameters.items()}
         return summary(snapshot) | {"default_method": methods.DEFAULT, "methods": stored}
 
+    def tree(
+        self, under: str | None = None, depth: int | None = None, *, search: str | None = None
+    ) -> "pa.Table":
+        """The categories below `under`, `depth` levels of them, whose name or code has `search`.
+
+        The columns: category, name, depth, code, children, documents (in the whole subtree) and
+        own_documents.
+        """
+        from hierdb.measure.tree import tree
+
+        return tree(self.snapshot(), under, depth, search)
+
     def labels(self) -> list[dict[str, Any]]:
         """By level, how frequent the categories' names are in their own examples."""
         with self.snapshot().cursor() as cursor:

@@ -29,6 +29,8 @@ class Method:
     always: bool = False
     """Whether every model has it, asked for or not."""
     prepared_by: str = "hierdb refit {model} --method {method}"
+    inputs: tuple[str, ...] = ()
+    """Its tables in `_hierdb` that a user loaded, which `refit` carries over before `fit`."""
     fit: Step | None = None
     """Derives and learns its tables from the counts, on `build` and `refit`."""
     refresh: Step | None = None

@@ -7,7 +7,7 @@ objects AS (
     FROM duckdb_tables()
     UNION ALL
     SELECT 'VIEW', database_name, schema_name, view_name, view_oid,
-        view_name = 'tree' AND contains(sql, '_hierdb.category_sizes')
+        view_name = 'tree' AND contains(sql, '_hierdb.tree')
     FROM duckdb_views() WHERE NOT internal
     UNION ALL
     SELECT

@@ -1,0 +1,21 @@
+"""Browse the taxonomy with its counts."""
+
+import pyarrow as pa
+
+from hierdb.errors import UsageError
+from hierdb.limits import MAX_PATH_DEPTH
+from hierdb.score.lookup import exact_path
+from hierdb.store import scripts
+from hierdb.store.reading import Snapshot
+
+
+def tree(snapshot: Snapshot, under: str | None, depth: int | None, search: str | None) -> pa.Table:
+    if depth is not None and depth < 1:
+        raise UsageError(f"depth must be 1 or more, not {depth}.")
+    with snapshot.cursor() as cursor:
+        values = {
+            "under": None if under is None else exact_path(cursor, under),
+            "depth": min(depth or MAX_PATH_DEPTH, MAX_PATH_DEPTH),
+            "search": (search or "").strip() or None,
+        }
+        return cursor.sql(scripts.source("measure/tree"), params=values).to_arrow_table()

@@ -11,8 +11,10 @@ from hierdb.errors import HierDBError, InputError, ModelError, UsageError
 
 if TYPE_CHECKING:
     from hierdb.api.building import build
+    from hierdb.api.enriching import enrich
     from hierdb.api.model import Model, open
     from hierdb.measure.evaluation import Evaluation
+    from hierdb.present.report import write_report
     from hierdb.score.engine import Prediction
 
 __all__ = [
@@ -24,7 +26,9 @@ __all__ = [
     "Prediction",
     "UsageError",
     "build",
+    "enrich",
     "open",
+    "write_report",
 ]
 
 # Imported on first use, so that `hierdb --help` loads neither DuckDB nor NumPy.
@@ -33,7 +37,9 @@ _HOMES = {
     "Model": "api.model",
     "Prediction": "score.engine",
     "build": "api.building",
+    "enrich": "api.enriching",
     "open": "api.model",
+    "write_report": "present.report",
 }
 
 

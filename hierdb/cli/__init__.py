@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from hierdb.cli import build, classify, demo, evaluate, inspect, labels, serve
+from hierdb.cli import build, classify, concepts, demo, evaluate, inspect, labels, serve, tree
 from hierdb.cli.console import reporting, say
 from hierdb.cli.groups import expand_groups
 from hierdb.errors import HierDBError, UsageError
@@ -18,7 +18,10 @@ COMMANDS = (
     classify.classify,
     classify.explain,
     evaluate.evaluate,
+    concepts.enrich,
+    concepts.entity,
     inspect.info,
+    tree.tree,
     labels.labels,
     inspect.sql,
     serve.serve,

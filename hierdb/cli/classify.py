@@ -87,11 +87,15 @@ def explain(
         rows = opened.explain(
             _decoded(text), top, under=under, method=method, parameters=parameters(assignments)
         )
+        if found := opened.entities(_decoded(text)):
+            say(f"Entities in the text: {', '.join(found)}")
     if not rows:
         say("No candidates: the model knows nothing in this text.")
     for row in rows if out.for_people else ():
         strongest = sorted(row["words"], key=lambda word: -abs(word["weight"]))[:WORDS_SHOWN]
         row["words"] = ", ".join(f"{word['word']} {word['weight']:+.2f}" for word in strongest)
+        if "entities" in row:
+            row["entities"] = ", ".join(row["entities"][:WORDS_SHOWN])
     out.write(rows)
 
 

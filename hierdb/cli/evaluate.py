@@ -5,7 +5,17 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import hierdb
-from hierdb.cli.options import Assignments, Columns, Format, Limits, ModelFile, Output, parameters
+from hierdb.cli.console import say
+from hierdb.cli.options import (
+    Assignments,
+    Columns,
+    Format,
+    Limits,
+    ModelFile,
+    Output,
+    parameters,
+    protect,
+)
 
 HEADLINE = ("method", "texts", "exact", "micro_f1", "macro_f1", "calibration_error")
 CANDIDATES = ("candidates_hold_answer", "candidates_hold_top_level", "candidates_span_top_levels")
@@ -20,6 +30,9 @@ def evaluate(
     method: Annotated[
         list[str] | None, Option(metavar="M", help="The method. Several are set side by side.")
     ] = None,
+    report: Annotated[
+        Path | None, Option(metavar="FILE.html", help="Also write a page with plots.")
+    ] = None,
     assignments: Assignments = None,
     columns: Columns,
     out: Output,
@@ -29,11 +42,18 @@ def evaluate(
 
     Example: hierdb evaluate shop.duckdb test.csv --method blend --method bm25
     """
+    from hierdb.present.report import checked_name, write_report
+
     out.protect(model, *files)
+    if report:
+        protect(checked_name(report), model, *files)
     with hierdb.open(model, **vars(limits)) as opened:
         evaluations = opened.evaluate(
             files, method, parameters=parameters(assignments), **vars(columns)
         )
+        if report:
+            write_report(report, opened, evaluations)
+            say(f"Wrote {report}.")
     results = [asdict(evaluation) for evaluation in evaluations]
     if out.for_people:
         for title, rows in _tables(results).items():

@@ -37,4 +37,6 @@ def read(file: InputFile, request: Request) -> Iterator[Rows]:
             yield from numbered(reader, reader.schema)
     except duckdb.Error as error:
         reason = str(error).partition("\n")[0]
+        if "already attached" in reason:
+            reason = "this process has it open. Close it, or pass connection.table(NAME) instead."
         raise InputError(f"{file.name} cannot be read: {reason}") from None

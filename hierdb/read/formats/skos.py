@@ -17,6 +17,19 @@ from hierdb.read.rows import Request, Rows
 
 # Besides its own errors, rdflib's Turtle parser fails with the last two on a truncated file.
 _PARSE_ERRORS = (SyntaxError, SAXException, ParserError, ValueError, AssertionError, IndexError)
+_NOT_CONCEPTS = (SKOS.ConceptScheme, SKOS.Collection, SKOS.OrderedCollection)
+# The stemmers' names for languages, and RDF's.
+_LANGUAGE_TAGS = dict(
+    pair.split("=")
+    for pair in re.split(
+        r"\s+",
+        """arabic=ar armenian=hy basque=eu catalan=ca czech=cs danish=da dutch=nl english=en
+        esperanto=eo estonian=et finnish=fi french=fr german=de greek=el hindi=hi hungarian=hu
+        indonesian=id irish=ga italian=it lithuanian=lt nepali=ne norwegian=no persian=fa polish=pl
+        portuguese=pt romanian=ro russian=ru serbian=sr spanish=es swedish=sv tamil=ta turkish=tr
+        yiddish=yi""",
+    )
+)
 
 
 def read(file: InputFile, request: Request) -> Iterator[Rows]:
@@ -28,9 +41,7 @@ def read(file: InputFile, request: Request) -> Iterator[Rows]:
     concepts = sorted(set(graph.subjects(RDF.type, SKOS.Concept)) | (labelled - others), key=str)
     if not concepts:
         raise InputError(f"{file.name} holds no SKOS concepts.")
-    languages = Counter(_language(label) for label in graph.objects(None, SKOS.prefLabel))
-    ranked = sorted(languages, key=lambda tag: (-languages[tag], tag != "en", tag))
-    preference = {tag: rank for rank, tag in enumerate(ranked)}
+    preference = _rank_languages(graph, request.layout.language or "english")
     records = [_record(graph, concept, preference, others) for concept in concepts]
     notations = Counter(record["code"] for record in records)
     for record in records:
@@ -39,7 +50,13 @@ def read(file: InputFile, request: Request) -> Iterator[Rows]:
     yield Rows(pa.RecordBatch.from_pylist(records), [str(c) for c in concepts], "concept")
 
 
-_NOT_CONCEPTS = (SKOS.ConceptScheme, SKOS.Collection, SKOS.OrderedCollection)
+def _rank_languages(graph: Graph, asked: str) -> dict[str, int]:
+    """The language asked for comes first if it names most concepts; then the most complete."""
+    counts = Counter(_language(label) for label in graph.objects(None, SKOS.prefLabel))
+    tag = _LANGUAGE_TAGS.get(asked.lower(), asked.lower())
+    is_usable = 2 * counts[tag] > max(counts.values(), default=0)
+    ranked = sorted(counts, key=lambda t: (not (is_usable and t == tag), -counts[t], t))
+    return {language: rank for rank, language in enumerate(ranked)}
 
 
 def _parse(file: InputFile) -> Graph:
@@ -80,4 +97,4 @@ def _record(
 
 
 def _language(term: Term) -> str:
-    return getattr(term, "language", None) or ""
+    return (getattr(term, "language", None) or "").partition("-")[0].lower()

@@ -1,0 +1,74 @@
+"""Enrich a model: load a concept graph, and link its entities to the categories."""
+
+import logging
+from pathlib import Path
+
+from hierdb import progress
+from hierdb.api.model import Model
+from hierdb.api.options import File
+from hierdb.errors import InputError
+from hierdb.methods import assign, centroid, preparing, probase
+from hierdb.parameters import Values
+from hierdb.read.concepts import GRAPH, SIMILARITIES, Pairs
+from hierdb.read.layout import Source
+from hierdb.store import scripts
+from hierdb.store.connection import Connection, Resources
+from hierdb.store.settings import read_parameters
+from hierdb.store.writing import updated_model
+
+log = logging.getLogger(__name__)
+
+
+def enrich(
+    model: File | Model,
+    concepts: Source,
+    *,
+    similarities: Source | None = None,
+    parameters: Values | None = None,
+    encoding: str | None = None,
+    threads: int | None = None,
+    memory: str | None = None,
+) -> Model:
+    """Give a model the entities of a concept graph, in place of any that it had.
+
+    `concepts` has rows of (concept, entity, count), and `similarities` of (concept, concept,
+    similarity). Each is a headerless TSV file, maybe gzipped, a table or a list of triples.
+    This prepares the methods `centroid` and `probase`; `parameters` are theirs, and are stored.
+    """
+    file = model.file if isinstance(model, Model) else Path(model)
+    chosen = [centroid.METHOD, probase.METHOD]
+    given = assign(parameters or {}, chosen)
+    with updated_model(file, Resources(threads, memory)) as connection:
+        scripts.create_tables(connection, "probase")
+        scripts.run(connection, "text/phrases")
+        _stage(connection, Pairs(concepts, GRAPH, encoding))
+        with progress.task("Storing the graph"):
+            scripts.run(connection, "concepts/load_graph")
+        if similarities is not None:
+            _load_similarities(connection, Pairs(similarities, SIMILARITIES, encoding))
+        stored = read_parameters(connection)
+        for method in chosen:
+            preparing.prepare(connection, method, stored.get(method.name, {}) | given[method.name])
+        preparing.publish(connection)
+    if isinstance(model, Model):
+        model.close()  # its next call opens the enriched file
+    return Model(file, threads=threads, memory=memory)
+
+
+def _stage(connection: Connection, pairs: Pairs) -> None:
+    connection.execute("CREATE TEMP TABLE work_pairs (first VARCHAR, second VARCHAR, value DOUBLE)")
+    with progress.task("Reading rows") as advance:
+        for table in pairs:
+            connection.from_arrow(table).insert_into("work_pairs")
+            advance(len(table))
+    for note in pairs.notes():
+        log.warning("%s", note)
+
+
+def _load_similarities(connection: Connection, pairs: Pairs) -> None:
+    _stage(connection, pairs)
+    ((stored, unknown),) = scripts.run(connection, "concepts/load_similarities").fetchall()
+    if not stored:
+        raise InputError(f"No row of {pairs.name} names two concepts of the graph.")
+    if unknown:
+        log.warning("Rows of %s that name a concept not in the graph: %d.", pairs.name, unknown)

@@ -1,0 +1,38 @@
+-- What is worked out from the graph and the documents.
+CREATE TABLE IF NOT EXISTS _hierdb.entity_concepts (
+    entity_id INTEGER NOT NULL,
+    concept_id INTEGER NOT NULL,
+    typicality DOUBLE NOT NULL
+);
+COMMENT ON TABLE _hierdb.entity_concepts IS 'Each entity''s concepts with a typicality above beta';
+
+CREATE TABLE IF NOT EXISTS _hierdb.entity_phrases (
+    phrase_id INTEGER NOT NULL,
+    phrase VARCHAR NOT NULL,
+    stem VARCHAR NOT NULL
+);
+COMMENT ON TABLE _hierdb.entity_phrases IS 'What texts are searched for: the entities that kept a concept';
+COMMENT ON COLUMN _hierdb.entity_phrases.phrase_id IS 'The entity_id';
+COMMENT ON COLUMN _hierdb.entity_phrases.stem IS 'The phrase with its last word stemmed';
+
+CREATE TABLE IF NOT EXISTS _hierdb.entity_starts (word VARCHAR NOT NULL, longest INTEGER NOT NULL);
+COMMENT ON TABLE _hierdb.entity_starts IS
+    'The first words of entity_phrases with several words, and the most words that start so';
+
+CREATE TABLE IF NOT EXISTS _hierdb.category_concepts (
+    category_id INTEGER NOT NULL,
+    concept_id INTEGER NOT NULL,
+    weight DOUBLE NOT NULL
+);
+COMMENT ON TABLE _hierdb.category_concepts IS
+    'A category''s concept vector, merged upwards, as it was when the entities were linked';
+
+CREATE TABLE IF NOT EXISTS _hierdb.entity_links (
+    entity_id INTEGER NOT NULL,
+    category_id INTEGER NOT NULL,
+    weight DOUBLE NOT NULL
+);
+COMMENT ON TABLE _hierdb.entity_links IS 'Each entity''s best categories, with their probabilities';
+
+CREATE TABLE IF NOT EXISTS _hierdb.entity_norms (category_id INTEGER NOT NULL, norm DOUBLE NOT NULL);
+COMMENT ON TABLE _hierdb.entity_norms IS 'The length of a category''s vector of entity_links';

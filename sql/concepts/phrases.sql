@@ -1,0 +1,17 @@
+-- Make the concepts and the kept entities searchable, with work_stems(word, term) for last words.
+CREATE OR REPLACE TEMP MACRO work_stemmed(named) AS TABLE
+SELECT * EXCLUDE (word, term), left(phrase, length(phrase) - length(word)) || term AS stem
+FROM query_table(named)
+JOIN work_stems ON word = split_part(phrase, ' ', -1);
+
+TRUNCATE _hierdb.entity_phrases;
+INSERT INTO _hierdb.entity_phrases
+SELECT entity_id, phrase, stem FROM work_stemmed('work_kept_entities') ORDER BY entity_id;
+
+TRUNCATE _hierdb.entity_starts;
+INSERT INTO _hierdb.entity_starts FROM _hierdb.phrase_starts('_hierdb.entity_phrases') ORDER BY word;
+
+CREATE OR REPLACE TEMP TABLE work_concept_phrases AS
+SELECT concept_id AS phrase_id, phrase, stem FROM work_stemmed('_hierdb.concepts');
+
+CREATE OR REPLACE TEMP TABLE work_concept_starts AS FROM _hierdb.phrase_starts('work_concept_phrases');

@@ -1,0 +1,99 @@
+import json
+
+import pytest
+
+from hierdb.errors import InputError
+
+CODES = {"Food": "01", "Food ~ Tea, Coffee": "0111"}
+SHOPIFY = "gid://shopify/TaxonomyCategory/"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("google.txt", "# Version: 2021-09-21\n01 - Food\n0111 - Food > Tea, Coffee\n"),
+        ("tabbed.txt", "01\tFood\n0111\tFood > Tea, Coffee\n"),
+        ("paths.csv", 'Code,Path\n01,Food\n0111,"Food/Tea, Coffee"\n'),
+        ("parents.csv", "name;Parent ID;id\nTea, Coffee;01;0111\nFood;0;01\n"),
+        ("by_name.csv", "code;name;parent\n01;Food;\n0111;Tea, Coffee;Food\n"),
+        ("both.csv", "id;code;parent_id;name\n1;01;NULL;Food\n2;0111;1;Tea, Coffee\n"),
+        ("levels.csv", "code;Level 2;Level 1\n01;;Food\n0111;Tea, Coffee;Food\n"),
+        (
+            "iab.tsv",
+            "Relational ID System\t\t\tTiered Categories\t\tExtension\n"
+            "Unique ID\tParent\tName\tTier 1\tTier 2\t\n"
+            "01\t\tFood\tFood\t\t\n0111\t01\tTea, Coffee\tFood\tTea, Coffee\tSCD\n",
+        ),
+        (
+            "tree.json",
+            json.dumps(
+                [{"id": "01", "name": "Food", "children": [{"id": "0111", "name": "Tea, Coffee"}]}]
+            ),
+        ),
+    ],
+)
+def test_every_layout_gives_the_same_tree(taxonomy, save, name, content):
+    assert taxonomy(save(name, content)) == CODES
+
+
+def test_shopify_list(taxonomy, save):
+    content = f"# Format: {{GID}} : {{Name}}\n\n{SHOPIFY}a    : Pets\n{SHOPIFY}a-1  : Pets > A/B\n"
+    assert taxonomy(save("a.txt", content)) == {
+        "Pets": SHOPIFY + "a",
+        "Pets ~ A/B": SHOPIFY + "a-1",
+    }
+
+
+@pytest.mark.parametrize("header", ["", "path\n"])
+def test_bare_paths(taxonomy, save, header):
+    file = save("a.txt", header + "Food\n\nFood > Tea, Coffee\nFood\n")
+    assert taxonomy(file) == dict.fromkeys(CODES)
+
+
+def test_a_category_named_like_a_column_is_no_header(taxonomy, save):
+    listed = ["Art", "Code", "Code > Style", "Tags, Label", "Title"]
+    expected = [path.replace(">", "~") for path in listed]
+    assert list(taxonomy(save("a.txt", "\n".join(listed)))) == expected
+
+
+def test_paths_in_memory(taxonomy):
+    assert taxonomy(["Food", ["Food", "Tea, Coffee"]]) == dict.fromkeys(CODES)
+
+
+def test_the_separator_of_the_examples_does_not_split_a_spaced_taxonomy(taxonomy):
+    assert list(taxonomy(["A > B/C"], separator="/")) == ["A ~ B/C"]
+    assert list(taxonomy(["A|B/C"], separator="|")) == ["A ~ B/C"]
+
+
+def test_descriptions_and_aliases(taxonomy, save):
+    file = save("a.csv", "path,description,synonyms\nFood,To eat,grub| fare\nTools,,\n")
+    assert taxonomy(file, "description") == {"Food": "To eat", "Tools": None}
+    assert taxonomy(file, "aliases") == {"Food": ["grub", "fare"], "Tools": []}
+
+
+def test_siblings_of_one_name_stay_apart(taxonomy, save):
+    file = save("a.csv", "id,parent,name\n1,,A\n2,1,Other\n3,1,Other\n")
+    assert taxonomy(file) == {"A": "1", "A ~ Other (2)": "2", "A ~ Other (3)": "3"}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("id,parent,name\n1,2,A\n2,1,B\n3,,C\n", r"cycle: 'A' \(1\) > 'B' \(2\) > 'A' \(1\)"),
+        ("id,parent,name\n1,,A\n2,9,B\n", r"missing parents: 'B' \(2\) has the parent '9'"),
+        ("id,parent,name\n1,,A\n1,,B\n", "line 3: the id '1' is listed twice"),
+        ("id,parent,name\n1,,\n", "line 2: no name"),
+        ("code,path\n1,A\n1,B\n", "line 3: 'A' already has the code '1'"),
+        ("code,path\n1,A\n2,A\n", "line 3: 'A' already has the code '1'"),
+        ("id,name,above\n1,A,\n2,B,1\n", "needs a column 'path'.*'above'"),
+        ("1,,A\n2,1,B\n", "line 1: several columns, but no header"),
+        ("1 - A\n2 - A > B\nA > C\n", "line 3: no code"),
+        ("Food\n  Fruit\n  Nuts\nTools\n", "indentation"),
+        ("id,parent,name\n" + "".join(f"{n + 1},{n},A\n" for n in range(70)), "deeper than 64"),
+        ("path\n", "No categories"),
+        ("", "No categories"),
+    ],
+)
+def test_faults_are_named(taxonomy, save, content, message):
+    with pytest.raises(InputError, match=message):
+        taxonomy(save("a.csv", content))

@@ -3,7 +3,18 @@
 from collections.abc import Sequence
 
 from hierdb.errors import UsageError
-from hierdb.methods import aggressive, bm25, centroid, cosine, deep, lm, passive, probase, top_down
+from hierdb.methods import (
+    aggressive,
+    blend,
+    bm25,
+    centroid,
+    cosine,
+    deep,
+    lm,
+    passive,
+    probase,
+    top_down,
+)
 from hierdb.methods.method import Method
 from hierdb.parameters import Values
 
@@ -19,9 +30,10 @@ METHODS = {
         top_down.METHOD,
         centroid.METHOD,
         probase.METHOD,
+        blend.METHOD,  # last, because it learns from the others' tables
     )
 }
-DEFAULT = "aggressive"
+DEFAULT = "blend"
 
 
 def find(name: str | None) -> Method:

@@ -41,7 +41,8 @@ CREATE OR REPLACE MACRO _hierdb.split_unspaced(spaced) AS
 -- texts(text_id, text) -> (text_id, words): runs of letters, digits and marks, in order.
 CREATE OR REPLACE MACRO _hierdb.text_words(texts) AS TABLE
 WITH _lowered AS (
-    SELECT text_id, lower(nfc_normalize(text)) AS text FROM query_table(texts)
+    -- nfc_normalize stops at a NUL.
+    SELECT text_id, lower(nfc_normalize(replace(text, chr(0), ' '))) AS text FROM query_table(texts)
 ),
 _folded AS (
     SELECT

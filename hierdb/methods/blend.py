@@ -1,0 +1,47 @@
+"""The default: search, then let weights learned from the examples choose."""
+
+from hierdb.methods.method import Method
+from hierdb.parameters import Parameter, Values
+from hierdb.score.engine import Engine
+from hierdb.store.connection import Connection
+from hierdb.store.reading import Snapshot
+
+
+def fit(connection: Connection, values: Values) -> None:
+    from hierdb.learn.blend import fitting
+
+    fitting.fit(connection, values)
+
+
+def refresh(connection: Connection, values: Values) -> None:
+    from hierdb.learn.blend import refreshing
+
+    refreshing.refresh(connection, values)
+
+
+def engine(snapshot: Snapshot, values: Values) -> Engine:
+    from hierdb.score.memory.executor import Executor
+
+    return Executor(snapshot, values["candidates"])
+
+
+METHOD = Method(
+    "blend",
+    "a learned choice among the candidates, with a calibrated confidence",
+    (
+        Parameter(
+            "candidates",
+            16,
+            "how many categories the search passes on",
+            1,
+            200,
+            trials=(16, 32, 64),
+        ),
+        Parameter("shortlist", 64, "how many categories a feature keeps", 1, 10_000, fitted=True),
+    ),
+    macros=("blend/features", "blend/signals", "score/blend", "blend/parts"),
+    always=True,
+    fit=fit,
+    refresh=refresh,
+    engine=engine,
+)

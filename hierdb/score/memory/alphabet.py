@@ -1,0 +1,134 @@
+"""Text to words, one character at a time, by asking the model's own SQL about each character."""
+
+import threading
+import unicodedata
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+
+from hierdb.score.memory.strings import Strings, inlined, kernel
+from hierdb.store import scripts
+from hierdb.store.connection import Connection
+
+Cursors = Callable[[], AbstractContextManager[Connection]]
+
+CODE_POINTS = 0x110000
+PAGE = 256
+# A character's entry holds its role, whether it may compose with a neighbour, the length of its
+# spelling in bytes, and from bit 8 on those bytes. 0 is a character that has not been met yet.
+BREAK, LETTER, UNSPACED = 1, 2, 3
+ROLE_MASK, COMPOSES, LENGTH_SHIFT, BYTES_SHIFT = 3, 4, 3, 8
+LONGEST_SPELLING = 4
+
+
+class Alphabet:
+    def __init__(self, cursors: Cursors) -> None:
+        self.entries = np.zeros(CODE_POINTS, np.int64)
+        self._cursors = cursors
+        self._lock = threading.Lock()
+        self._learn([0])
+
+    def ready(self, texts: Strings) -> Strings:
+        """The texts in NFC, with all their characters in `entries`."""
+        pages, composes = _survey(texts.data, self.entries)
+        if len(pages):
+            self._learn(pages.tolist())
+            composes = _survey(texts.data, self.entries)[1]
+        if composes:
+            data, starts = texts.data.tobytes(), texts.starts.tolist()
+            decoded = (data[a:b].decode() for a, b in pairwise(starts))
+            texts = Strings.of(pa.array([unicodedata.normalize("NFC", text) for text in decoded]))
+            self._learn(_survey(texts.data, self.entries)[0].tolist())
+        return texts
+
+    def _learn(self, pages: list[int]) -> None:
+        if not pages:
+            return
+        with self._lock, self._cursors() as cursor:
+            probes = scripts.run(cursor, "text/characters", pages=pages, page=PAGE).fetchall()
+        self.entries[[code for code, _ in probes]] = [_entry(chr(c), words) for c, words in probes]
+
+
+def _entry(character: str, words: list[str]) -> int:
+    """From the words that SQL found in the character between two zeros."""
+    role, spelling = BREAK, ""
+    if len(words) == 1:
+        role, spelling = LETTER, words[0][1:-1]
+    elif len(words) == 3:
+        role, spelling = UNSPACED, words[1]
+    composes = (
+        unicodedata.category(character).startswith("M")
+        or "\u1100" <= character <= "\u11ff"  # the parts of Hangul syllables
+        or not unicodedata.is_normalized("NFC", character)
+    )
+    encoded = spelling.encode()[:LONGEST_SPELLING]  # only what NFC replaces is longer
+    packed = int.from_bytes(encoded, "little") << BYTES_SHIFT | len(encoded) << LENGTH_SHIFT
+    return packed | role | COMPOSES * composes
+
+
+@inlined
+def _decode(data: np.ndarray, at: int) -> tuple[int, int]:
+    """The code point at a place in valid UTF-8, and the place after it."""
+    code = np.int64(data[np.uint64(at)])
+    if code < 0x80:
+        return code, at + 1
+    length = 2 if code < 0xE0 else 3 if code < 0xF0 else 4
+    code &= 0x7F >> length
+    for i in range(at + 1, at + length):
+        code = code << 6 | data[np.uint64(i)] & 0x3F
+    return code, at + length
+
+
+@kernel
+def _survey(data: np.ndarray, entries: np.ndarray) -> tuple[np.ndarray, bool]:
+    """The pages of the characters not met yet, and whether any known one may compose."""
+    unmet = np.zeros(CODE_POINTS // PAGE, np.bool_)
+    flags, any_unmet = 0, False
+    for start in range(0, len(data), 64):
+        block = data[start : start + 64]
+        bits = np.uint8(0)
+        for byte in block:
+            bits |= byte
+        for at in range(start, start + len(block) if bits >= 0x80 else start):
+            if data[at] >= 0xC0:
+                code = _decode(data, at)[0]
+                flags |= entries[code]
+                if entries[code] == 0:
+                    unmet[code // PAGE] = any_unmet = True
+    return np.flatnonzero(unmet[: len(unmet) * any_unmet]), flags & COMPOSES != 0
+
+
+@kernel
+def spell(text: np.ndarray, entries: np.ndarray, letters: np.ndarray, bounds: np.ndarray) -> int:
+    """Write the text's first words into `letters`, word i as letters[bounds[i, 0]:bounds[i, 1]].
+
+    Returns their number, which is at most two less than `bounds` has room for.
+    """
+    most = len(bounds) - 2
+    words = at = end = start = 0
+    last_unspaced = -1
+    while at < len(text) and words < most:
+        code, at = _decode(text, at)
+        entry = entries[np.uint64(code)]
+        role, length = entry & ROLE_MASK, entry >> LENGTH_SHIFT & 7
+        if role != LETTER and end > start:
+            bounds[words, 0], bounds[words, 1] = start, end
+            words, start = words + 1, end
+        for i in range(LONGEST_SPELLING):
+            letters[np.uint64(end + i)] = entry >> BYTES_SHIFT + 8 * i & 0xFF
+        end += length
+        if role == UNSPACED:
+            if last_unspaced >= 0:
+                bounds[words, 0], bounds[words, 1] = last_unspaced, end
+                words += 1
+            bounds[words, 0], bounds[words, 1] = start, end
+            words, last_unspaced, start = words + 1, start, end
+        elif role == BREAK or length:
+            last_unspaced = -1
+    if end > start:
+        bounds[words, 0], bounds[words, 1] = start, end
+        words += 1
+    return min(words, most)

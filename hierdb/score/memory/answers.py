@@ -1,0 +1,81 @@
+"""From candidates to answers, as `sql/score/answers.sql` has it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hierdb.score.memory.strings import inlined, kernel
+
+
+class Tree(NamedTuple):
+    parents: np.ndarray
+    depths: np.ndarray
+    reach: np.ndarray
+    """The table back_off, by depth."""
+
+
+@kernel
+def choose(
+    candidates: np.ndarray,
+    confidences: np.ndarray,
+    tree: Tree,
+    k: int,
+    min_confidence: float,
+    given_depth: int,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each text's best k categories and their confidences, with -1 where there are fewer."""
+    texts, width = candidates.shape
+    chosen, sure = np.full((texts, min(k, width)), -1, np.int32), np.zeros((texts, min(k, width)))
+    rounded = np.empty(width)
+    for text in range(texts):
+        for i in range(width):
+            rounded[i] = _rounded(confidences[text, i]) if candidates[text, i] >= 0 else -1
+        for rank in range(min(k, width)):
+            best = 0
+            for i in range(1, width):
+                if rounded[i] > rounded[best] or (
+                    rounded[i] == rounded[best] and candidates[text, i] < candidates[text, best]
+                ):
+                    best = i
+            if rounded[best] >= min_confidence:
+                chosen[text, rank], sure[text, rank] = candidates[text, best], rounded[best]
+                rounded[best] = -1
+                continue
+            if rank == 0 and rounded[best] >= 0:
+                chosen[text, 0], sure[text, 0] = _back_off(
+                    candidates[text], confidences[text], best, tree, min_confidence, given_depth
+                )
+            break
+    return chosen, sure
+
+
+@kernel
+def _back_off(
+    candidates: np.ndarray,
+    confidences: np.ndarray,
+    best: int,
+    tree: Tree,
+    min_confidence: float,
+    given_depth: int,
+) -> tuple[int, float]:
+    """The deepest node at or above the best candidate that is likely enough, or -1."""
+    parents, depths, reach = tree
+    risen, found = candidates.copy(), confidences.sum()
+    node = candidates[best]
+    while node >= 0:
+        inside = 0.0
+        for i in range(len(risen)):
+            while risen[i] >= 0 and depths[risen[i]] > depths[node]:
+                risen[i] = parents[risen[i]]
+            inside += confidences[i] * (risen[i] == node)
+        likely = inside + (1 - found) * reach[depths[node]] * (inside / found) ** 2
+        likely = 1.0 if depths[node] == given_depth else _rounded(min(1.0, likely))
+        if likely >= min_confidence:
+            return node, likely
+        node = parents[node]
+    return -1, 0.0
+
+
+@inlined
+def _rounded(confidence: float) -> float:
+    return np.floor(confidence * 1e6 + 0.5) / 1e6

@@ -1,0 +1,92 @@
+"""The engine that answers for `blend` in Python."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from hierdb.score.engine import Engine, Prediction, Request
+from hierdb.score.memory.answers import Tree, choose
+from hierdb.score.memory.index import Index, Reader, chunks, in_parallel
+from hierdb.score.memory.network import confidences, load_network
+from hierdb.score.memory.outside import sources
+from hierdb.score.memory.strings import Strings
+from hierdb.score.stored_sql import StoredSql
+from hierdb.store import scripts
+from hierdb.store.reading import Snapshot
+
+
+class Executor(Engine):
+    def __init__(self, snapshot: Snapshot, candidates: int) -> None:
+        self._snapshot, self._candidates = snapshot, candidates
+        reader = Reader(snapshot.cursor, "_hierdb.blend_features")
+        self._index = Index(snapshot.cursor, reader, "_hierdb.blend_")
+        self._sources = sources(snapshot.cursor)
+        with snapshot.cursor() as cursor:
+            self._network = load_network(cursor, semantic=len(self._sources) > 1)
+            self._threads = scripts.scalar(cursor, "SELECT current_setting('threads')")
+            nodes = cursor.sql(scripts.source("blend/tree")).to_arrow_table().combine_chunks()
+            reach = dict(cursor.execute("FROM _hierdb.back_off").fetchall())
+        parents, depths = (np.array(nodes[name]) for name in ("parent_id", "depth"))
+        by_depth = [reach.get(depth, 0.0) for depth in range(depths.max() + 1)]
+        self._tree = Tree(parents, depths, np.array(by_depth))
+        self._labels = nodes.select(["category", "code"] if snapshot.has_codes else ["category"])
+        self._paths, self._codes = (nodes[name].chunk(0) for name in ("category", "code"))
+        self._branch = lru_cache(256)(self._find_branch)
+
+    def answer(self, texts: pa.Array, request: Request) -> pa.Table:
+        results = list(self._choices(Strings.of(texts), request))
+        chosen = np.concatenate([each[0] for each in results] or [np.empty((0, 1), np.int32)])
+        sure = np.concatenate([each[1] for each in results] or [np.empty((0, 1))])
+        shown = chosen >= 0
+        shown[:, 0] = True
+        ids, ranks = np.nonzero(shown)
+        chosen, missing = chosen[shown], chosen[shown] < 0
+        labels = self._labels.take(pa.array(chosen, mask=missing))
+        labels = labels.add_column(1, "confidence", pa.array(sure[shown], mask=missing))
+        return labels.add_column(0, "rank", pa.array(ranks + 1, pa.int32())).add_column(
+            0, "id", [ids]
+        )
+
+    def answer_one(self, text: str, request: Request) -> list[Prediction]:
+        ((chosen, sure),) = self._choices(Strings.one(text), request)
+        return [
+            Prediction(
+                self._paths[category].as_py(), confidence, rank, self._codes[category].as_py()
+            )
+            for rank, (category, confidence) in enumerate(
+                zip(chosen[0].tolist(), sure[0].tolist(), strict=True), 1
+            )
+            if category >= 0
+        ]
+
+    def explain(self, text: str, request: Request) -> list[dict[str, Any]]:
+        stored = StoredSql(self._snapshot, "blend", {"candidates": self._candidates})
+        return stored.explain(text, request)
+
+    def _choices(self, texts: Strings, request: Request) -> Sequence[tuple[np.ndarray, np.ndarray]]:
+        branch, given_depth = self._branch(request.under)
+        outside = [source and source(texts, request.under, branch) for source in self._sources]
+        texts = self._index.reader.alphabet.ready(texts)
+        k, least = int(request.k), float(request.min_confidence or 0)
+
+        def choices(part: slice) -> tuple[np.ndarray, np.ndarray]:
+            candidates, signals = self._index.signals(
+                texts, part, self._candidates, outside, branch
+            )
+            scores = confidences(signals, candidates, self._network)
+            return choose(candidates, scores, self._tree, k, least, given_depth)
+
+        return in_parallel(choices, chunks(texts.size), self._threads)
+
+    def _find_branch(self, under: str | None) -> tuple[np.ndarray | None, int]:
+        """Which categories lie at or below a path, and its depth."""
+        if under is None:
+            return None, 0
+        with self._snapshot.cursor() as cursor:
+            members = cursor.execute("FROM _hierdb.branch(?)", [under]).fetchnumpy()["category_id"]
+        branch = np.zeros(self._index.categories, np.bool_)
+        branch[members] = True
+        return branch, int(self._tree.depths[members].min())

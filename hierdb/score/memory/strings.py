@@ -1,0 +1,121 @@
+"""Strings as flat arrays, and a hash table that knows each string by a 64-bit key.
+
+Keys are trusted without comparing the strings: with ten million of them, about one look-up in a
+trillion would hit the wrong one.
+"""
+
+from typing import NamedTuple
+
+import numba
+import numpy as np
+import pyarrow as pa
+
+kernel = numba.njit(cache=True, nogil=True, error_model="numpy")
+inlined = numba.njit(inline="always", error_model="numpy")
+
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_SPACE = ord(" ")
+
+
+class Strings(NamedTuple):
+    """String i is the UTF-8 in data[starts[i]:starts[i + 1]]."""
+
+    data: np.ndarray
+    starts: np.ndarray
+
+    @classmethod
+    def of(cls, strings: pa.Array | pa.ChunkedArray) -> "Strings":
+        if strings.null_count:
+            strings = strings.fill_null("")
+        strings = strings.cast(pa.large_string())
+        array = strings.combine_chunks() if isinstance(strings, pa.ChunkedArray) else strings
+        _, offsets, data = array.buffers()
+        starts = np.frombuffer(offsets, np.int64)[array.offset : array.offset + len(array) + 1]
+        return cls(
+            _read_only(np.frombuffer(data, np.uint8)[starts[0] : starts[-1]]), starts - starts[0]
+        )
+
+    @classmethod
+    def one(cls, string: str) -> "Strings":
+        data = string.encode()
+        return cls(np.frombuffer(data, np.uint8), np.array((0, len(data))))
+
+    @property
+    def size(self) -> int:
+        return len(self.starts) - 1
+
+    def sliced(self, part: slice) -> "Strings":
+        return Strings(self.data, self.starts[part.start : part.stop + 1])
+
+    def arrow(self) -> pa.Array:
+        buffers = pa.py_buffer(self.starts), pa.py_buffer(self.data)
+        return pa.LargeStringArray.from_buffers(self.size, *buffers)
+
+
+def _read_only(array: np.ndarray) -> np.ndarray:
+    """Numba would compile each kernel twice, for arrays that can and cannot be written."""
+    array.flags.writeable = False
+    return array
+
+
+@inlined
+def mixed(key: int, value: int) -> np.uint64:
+    product = (np.uint64(key) ^ np.uint64(value)) * _MULTIPLIER
+    return product ^ (product >> np.uint64(32))
+
+
+@inlined
+def key_of(data: np.ndarray, start: int, end: int) -> np.uint64:
+    key = _MULTIPLIER
+    for i in range(np.uint64(start), np.uint64(end)):
+        key = mixed(key, data[i])
+    return key
+
+
+@inlined
+def pair_key(first: np.uint64, second: np.uint64) -> np.uint64:
+    return mixed(mixed(first, _SPACE), second)
+
+
+@kernel
+def keys_of(strings: Strings) -> np.ndarray:
+    """Each string's key. That of "a b" is made from those of "a" and "b"."""
+    data, starts = strings
+    keys = np.empty(len(starts) - 1, np.uint64)
+    for i in range(len(keys)):
+        start, end = starts[i], starts[i + 1]
+        space = start
+        while space < end and data[space] != _SPACE:
+            space += 1
+        keys[i] = key_of(data, start, space)
+        if space < end:
+            keys[i] = pair_key(keys[i], key_of(data, space + 1, end))
+    return keys
+
+
+@kernel
+def hash_table(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Rows of (key, value), placed by open addressing. No value may be 0."""
+    size = 2
+    while size < 2 * len(keys):
+        size *= 2
+    table = np.zeros((size, 2), np.uint64)
+    for i in range(len(keys)):
+        row = _row_for(table, keys[i])
+        table[row, 0], table[row, 1] = keys[i], values[i]
+    return table
+
+
+@inlined
+def look_up(table: np.ndarray, key: np.uint64) -> np.uint64:
+    """The key's value, or 0."""
+    return table[_row_for(table, key), 1]
+
+
+@inlined
+def _row_for(table: np.ndarray, key: np.uint64) -> np.uint64:
+    mask = np.uint64(len(table) - 1)
+    row = key & mask
+    while table[row, 0] != key and table[row, 0] != 0:
+        row = (row + np.uint64(1)) & mask
+    return row

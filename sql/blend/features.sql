@@ -1,0 +1,56 @@
+-- How the default method reads a text. Kind 0 is a stem, 1 two stems in a row, 2 a 4-gram.
+
+-- How many of a text's first words give features of a kind.
+CREATE OR REPLACE MACRO _hierdb.words_read(of_kind) AS [400, 100, 40][of_kind + 1];
+
+-- The start of a text says most: a title, a subject line, the head of a definition.
+CREATE OR REPLACE MACRO _hierdb.emphasis(place) AS 1 + 2 / (1 + place / 10);
+
+-- Added to a text's length as one more entry, so that a few weak features give weak signals.
+CREATE OR REPLACE MACRO _hierdb.padding(categories) AS 3 * ln(categories + 1);
+
+-- "pear" gives _pea, pear and ear_.
+CREATE OR REPLACE MACRO _hierdb.grams(words) AS TABLE
+SELECT word, substring(padded, unnest(range(1, greatest(2, length(padded) - 2))), 4) AS feature
+FROM (SELECT word, '_' || left(word, 32) || '_' AS padded FROM query_table(words));
+
+-- texts(text_id, text) -> (text_id, place, word), with places counted from 0.
+CREATE OR REPLACE MACRO _hierdb.placed_words(texts) AS TABLE
+SELECT text_id, generate_subscripts(words, 1) - 1 AS place, unnest(words) AS word
+FROM (SELECT text_id, words[:_hierdb.words_read(0)] AS words FROM _hierdb.text_words(texts));
+
+-- placed(text_id, place, word) -> each text's distinct known features, weighed by where they first
+-- occur. `unit` scales a text's idf vector of one kind to length 1, and `share` its squares to sum 1.
+CREATE OR REPLACE MACRO _hierdb.text_features(placed) AS TABLE
+WITH _stems AS MATERIALIZED (
+    SELECT text_id, place, term FROM query_table(placed) JOIN _hierdb.word_terms(placed) USING (word)
+),
+_leading AS MATERIALIZED (
+    FROM query_table(placed) WHERE place < _hierdb.words_read(2)
+),
+_leading_words AS (
+    SELECT DISTINCT word FROM _leading
+),
+_occurrences AS (
+    SELECT text_id, place, 0 AS kind, term AS feature FROM _stems
+    UNION ALL
+    SELECT this.text_id, this.place, 1, previous.term || ' ' || this.term
+    FROM _stems AS this
+    JOIN _stems AS previous ON previous.text_id = this.text_id AND previous.place = this.place - 1
+    WHERE this.place < _hierdb.words_read(1)
+    UNION ALL
+    SELECT text_id, place, 2, feature FROM _leading JOIN _hierdb.grams('_leading_words') USING (word)
+),
+_found AS (
+    SELECT text_id, feature_id, kind, idf, min(place) AS place
+    FROM _occurrences
+    JOIN _hierdb.blend_features USING (kind, feature)
+    GROUP BY ALL
+)
+SELECT
+    text_id, feature_id, kind, place,
+    _hierdb.emphasis(place) AS emphasis,
+    sqrt(padding ^ 2 + sum((emphasis * idf) ^ 2) OVER (PARTITION BY text_id, kind)) AS norm,
+    emphasis / norm AS unit,
+    unit / norm AS share
+FROM _found, (SELECT _hierdb.padding(count(*)) AS padding FROM _hierdb.blend_categories);

@@ -1,0 +1,78 @@
+-- A blend score, split exactly. Once it is known which units are active for a candidate, the
+-- network is linear: each signal has a slope, and a word's part is the slopes times what it added
+-- to the signals. What no word accounts for (biases, sizes, the rivals' signals) is 'other'.
+CREATE OR REPLACE MACRO _hierdb.blend_parts(texts, under, candidates) AS TABLE
+WITH _placed AS MATERIALIZED (FROM _hierdb.placed_words(texts)),
+_query AS MATERIALIZED (FROM _hierdb.text_features('_placed')),
+_postings AS MATERIALIZED (FROM _hierdb.blend_postings('_query', under)),
+_chosen AS MATERIALIZED (
+    FROM _hierdb.blend_candidates(texts, '_query', '_postings', under, candidates)
+),
+_signalled AS MATERIALIZED (FROM _hierdb.blend_signals('_placed', '_query', '_postings', '_chosen')),
+_units AS MATERIALIZED (FROM _hierdb.blend_units('_signalled')),
+_slopes AS MATERIALIZED (
+    SELECT text_id, category_id, list(slope ORDER BY signal) AS slopes
+    FROM (
+        SELECT text_id, category_id, signal, sum(if(score <> 0, output * weight, 0)) AS slope
+        FROM _units
+        JOIN (
+            SELECT unit, output, unnest(on_own) AS weight, generate_subscripts(on_own, 1) AS signal
+            FROM _hierdb.blend_network
+            WHERE NOT semantic
+        ) USING (unit)
+        GROUP BY ALL
+    )
+    GROUP BY ALL
+),
+_own AS (
+    SELECT
+        text_id, category_id, kind, place, examples_share,
+        if(name > 0, 'name', 'ancestors') AS label_source,
+        slopes[3 + 8 * kind:10 + 8 * kind] AS of_kind,
+        slopes[1] * search + slopes[2] * trained
+        + of_kind[1] * cosine + of_kind[3] * covered + of_kind[4] * vote AS from_both,
+        of_kind[2] * examples AS from_examples,
+        list_dot_product(of_kind[5:], [name, name_covered, path, path_covered]) AS from_label
+    FROM _hierdb.own_hits('_query', '_postings', '_chosen')
+    JOIN _slopes USING (text_id, category_id)
+),
+_by_feature AS (
+    SELECT
+        text_id, category_id, kind, place,
+        unnest(['examples', label_source]) AS source,
+        unnest([
+            from_examples + from_both * examples_share, from_label + from_both * (1 - examples_share)
+        ]) AS part
+    FROM _own
+    UNION ALL
+    SELECT
+        text_id, category_id, 0, place, 'ancestors',
+        slopes[25 + 2 * relation] * cosine + slopes[26 + 2 * relation] * covered
+    FROM _hierdb.branch_hits('_query', '_chosen')
+    JOIN _slopes USING (text_id, category_id)
+),
+_by_word AS MATERIALIZED (
+    -- A pair's part goes half to each of its words.
+    SELECT text_id, category_id, word, source, part
+    FROM (
+        SELECT
+            text_id, category_id, source,
+            unnest(if(kind = 1, [place - 1, place], [place])) AS place,
+            if(kind = 1, part / 2, part) AS part
+        FROM _by_feature
+    )
+    JOIN _placed USING (text_id, place)
+    UNION ALL
+    SELECT text_id, category_id, '(entities)', 'entities', slopes[-1] * entity
+    FROM _chosen
+    JOIN _slopes USING (text_id, category_id)
+)
+FROM _by_word
+UNION ALL
+SELECT text_id, category_id, NULL, 'other', sum(score)
+FROM (
+    SELECT text_id, category_id, score FROM _units
+    UNION ALL
+    SELECT text_id, category_id, -part FROM _by_word
+)
+GROUP BY text_id, category_id;

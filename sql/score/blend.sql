@@ -1,0 +1,52 @@
+-- The default method: search, gather each candidate's signals, and let a small network choose.
+--
+--     score(c)      = sum over units of  output * max(0, bias + on_own . signals(c) + on_best . best)
+--     confidence(c) = exp(score(c)) / (1 + sum over the candidates of exp(score))
+--
+-- `best` holds each signal's maximum among the text's candidates. The 1 stands for "none of them".
+
+-- One row for each candidate and unit of the network.
+CREATE OR REPLACE MACRO _hierdb.blend_units(signalled) AS TABLE
+WITH _best AS (
+    SELECT
+        text_id,
+        list_transform(
+            range(1, len(everyones[1]) + 1),
+            lambda i: list_max(list_transform(everyones, lambda ones: ones[i]))
+        ) AS best
+    FROM (SELECT text_id, list(signals) AS everyones FROM query_table(signalled) GROUP BY text_id)
+),
+_network AS (
+    FROM _hierdb.blend_network WHERE NOT semantic
+),
+_biases AS (
+    SELECT text_id, unit, bias + list_dot_product(on_best, best) AS bias FROM _best, _network
+)
+SELECT
+    text_id, category_id, unit,
+    output * greatest(0, _biases.bias + list_dot_product(on_own, signals)) AS score
+FROM query_table(signalled)
+CROSS JOIN _network
+JOIN _biases USING (text_id, unit);
+
+CREATE OR REPLACE MACRO _hierdb.blend_scores(texts, under, candidates) AS TABLE
+WITH _placed AS MATERIALIZED (FROM _hierdb.placed_words(texts)),
+_query AS MATERIALIZED (FROM _hierdb.text_features('_placed')),
+_postings AS MATERIALIZED (FROM _hierdb.blend_postings('_query', under)),
+_chosen AS MATERIALIZED (
+    FROM _hierdb.blend_candidates(texts, '_query', '_postings', under, candidates)
+),
+_signalled AS MATERIALIZED (FROM _hierdb.blend_signals('_placed', '_query', '_postings', '_chosen')),
+_scores AS (
+    SELECT text_id, category_id, sum(score) AS score
+    FROM _hierdb.blend_units('_signalled')
+    GROUP BY text_id, category_id
+),
+_shifted AS (
+    SELECT *, greatest(0, max(score) OVER (PARTITION BY text_id)) AS shift FROM _scores
+)
+SELECT
+    text_id, category_id,
+    exp(score - shift) / (exp(-shift) + sum(exp(score - shift)) OVER (PARTITION BY text_id))
+        AS confidence
+FROM _shifted;

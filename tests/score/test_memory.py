@@ -1,0 +1,63 @@
+"""The in-memory executor against the SQL in the file, which is the definition."""
+
+import random
+
+import pytest
+
+import hierdb
+from tests.samples import random_examples, random_text
+
+PIECES = (
+    "apple apples Apple's APPLES running runner İstanbul ΣΟΦΟΣ σοφός straße Strasse café cafe\u0301 "
+    "ﬁne ｆｕｌｌ Ёлка ёлки 新鲜苹果 苹果 ภาษาไทย हिन्दी مُحَمَّد 한국어 \u1112\u1161\u11ab a\u00adb x² 12,5 "
+    "😀 ✓ _ a_b - \x00 \t \n \u00a0 \u200d \u0301 ǅ ẞ 𠀀𠀁 http://www.example.org/a-b?c=d"
+).split(" ")
+
+
+def scripts_text(rng):
+    pieces = [rng.choice(PIECES) for _ in range(rng.randint(0, 6))]
+    pieces += [chr(rng.choice([rng.randrange(0x20, 0x3100), rng.randrange(0xFB00, 0x1F700)]))]
+    pieces += [rng.choice(PIECES) * 12] * (rng.random() < 0.1)
+    rng.shuffle(pieces)
+    return "".join(piece + rng.choice(["", " ", " "]) for piece in pieces)
+
+
+def assert_same_answers(model, texts, **options):
+    with hierdb.open(model.file, in_memory=False) as stored:
+        expected = stored.classify_many(texts, **options)
+    found = model.classify_many(texts, **options)
+    assert found.schema == expected.schema
+    assert found.drop_columns("confidence").to_pylist() == (
+        expected.drop_columns("confidence").to_pylist()
+    )
+    assert found["confidence"].to_pylist() == pytest.approx(
+        expected["confidence"].to_pylist(), abs=2e-6
+    )
+    assert found["category"].null_count < len(found)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_taxonomies(build, seed):
+    examples = random_examples(seed, size=[8, 60, 400][seed])
+    model = build(examples, parameters={"shortlist": 4, "blend.candidates": 5})
+    rng = random.Random(seed)
+    texts = [random_text(rng, longest) for longest in [3, 10, 600] * 20] + ["", None, "zzqx"]
+    assert_same_answers(model, texts, k=4)
+    assert_same_answers(model, texts, k=3, min_confidence=0.3)
+    under = max((path for _, path in examples), key=len).split(" > ")[0]
+    assert_same_answers(model, texts, k=2, under=under, min_confidence=0.6)
+
+
+@pytest.mark.parametrize("language", ["english", "none"])
+def test_many_scripts(build, language):
+    rng = random.Random(language)
+    examples = [(scripts_text(rng), f"T{number % 3} > C{number % 11}") for number in range(120)]
+    model = build(examples, language=language)
+    assert_same_answers(model, [scripts_text(rng) for _ in range(600)], k=2)
+
+
+def test_one_text_equals_a_batch(shop):
+    texts = ["wireless earbuds", "unseen teapots", "zzqx"]
+    batch = shop.classify_many(texts, k=3).drop_null().to_pylist()
+    singly = [(text, *each[:2]) for text in texts for each in shop.classify(text, k=3)]
+    assert singly == [(row["text"], row["category"], row["confidence"]) for row in batch]

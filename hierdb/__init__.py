@@ -12,7 +12,10 @@ from hierdb.errors import HierDBError, InputError, ModelError, UsageError
 if TYPE_CHECKING:
     from hierdb.api.building import build
     from hierdb.api.enriching import enrich
+    from hierdb.api.exporting import export
     from hierdb.api.model import Model, open
+    from hierdb.api.refitting import refit
+    from hierdb.api.updating import add, move, remove
     from hierdb.measure.evaluation import Evaluation
     from hierdb.present.report import write_report
     from hierdb.score.engine import Prediction
@@ -25,9 +28,14 @@ __all__ = [
     "ModelError",
     "Prediction",
     "UsageError",
+    "add",
     "build",
     "enrich",
+    "export",
+    "move",
     "open",
+    "refit",
+    "remove",
     "write_report",
 ]
 
@@ -36,9 +44,14 @@ _HOMES = {
     "Evaluation": "measure.evaluation",
     "Model": "api.model",
     "Prediction": "score.engine",
+    "add": "api.updating",
     "build": "api.building",
     "enrich": "api.enriching",
+    "export": "api.exporting",
+    "move": "api.updating",
     "open": "api.model",
+    "refit": "api.refitting",
+    "remove": "api.updating",
     "write_report": "present.report",
 }
 

@@ -9,7 +9,8 @@ CREATE TABLE _hierdb.categories (
     listed BOOLEAN NOT NULL,
     code VARCHAR,
     description VARCHAR,
-    aliases VARCHAR[]
+    aliases VARCHAR[],
+    uri VARCHAR
 );
 COMMENT ON TABLE _hierdb.categories IS 'Every node of the taxonomy, inner nodes included';
 COMMENT ON COLUMN _hierdb.categories.category_id IS
@@ -19,6 +20,12 @@ COMMENT ON COLUMN _hierdb.categories.path IS 'The names from the top down, joine
 COMMENT ON COLUMN _hierdb.categories.lineage IS 'The ids from the top down, ending with its own';
 COMMENT ON COLUMN _hierdb.categories.listed IS
     'True if a taxonomy file names it, so that it can be an answer without examples';
+COMMENT ON COLUMN _hierdb.categories.uri IS 'Of a SKOS concept. Examples may use it as their label';
 
 CREATE TABLE _hierdb.documents (category_id INTEGER NOT NULL, text VARCHAR NOT NULL);
 COMMENT ON TABLE _hierdb.documents IS 'The training examples: each distinct (text, category) once';
+
+CREATE TABLE _hierdb.set_aside (key VARCHAR NOT NULL, text VARCHAR NOT NULL);
+COMMENT ON TABLE _hierdb.set_aside IS
+    'Documents whose category a later taxonomy dropped. They count again if its path comes back';
+COMMENT ON COLUMN _hierdb.set_aside.key IS 'The names from the top down, joined by chr(31)';

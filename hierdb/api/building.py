@@ -1,6 +1,6 @@
 """Build a model: read, count, derive, learn."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Unpack
 
@@ -13,9 +13,11 @@ from hierdb.errors import UsageError
 from hierdb.methods import METHODS, assign, find_all, preparing
 from hierdb.parameters import Values
 from hierdb.read.examples import read_examples
-from hierdb.read.layout import Source
+from hierdb.read.layout import Layout, Source
 from hierdb.read.taxonomy import read_taxonomy
-from hierdb.store.connection import Resources
+from hierdb.store import scripts
+from hierdb.store.connection import Connection, Resources
+from hierdb.store.settings import write_settings
 from hierdb.store.writing import new_model
 
 
@@ -48,15 +50,34 @@ def build(
     with new_model(Path(model), Resources(threads, memory), replace=replace) as connection:
         counting.install_text_macros(connection)
         store_language(connection, language)
-        known = None
-        if taxonomy is not None:
-            staging.store_taxonomy(connection, read_taxonomy(taxonomy, layout))
-            known = staging.known_categories(connection)
-        rows = read_examples(sources, layout, known, known is not None) if sources else None
-        staging.stage_examples(connection, rows)
-        staging.store_examples(connection)
-        counting.count_changes(connection)
-        for method in chosen:
-            preparing.prepare(connection, method, given[method.name])
-        preparing.publish(connection)
+        staging.begin(connection)
+        _stage(connection, sources, taxonomy, layout, language)
+        count_and_fit(connection, given)
     return Model(model, threads=threads, memory=memory)
+
+
+def count_and_fit(connection: Connection, parameters: Mapping[str, Values]) -> None:
+    """Turn what is staged in an empty model into a whole one, with the methods of `parameters`."""
+    staging.settle(connection)
+    counting.count_changes(connection)
+    scripts.run(connection, "count/end")
+    for name, values in parameters.items():
+        preparing.prepare(connection, METHODS[name], values)
+    write_settings(connection, changes_since_fit=0)
+    preparing.publish(connection)
+
+
+def _stage(
+    connection: Connection,
+    sources: list[Source],
+    taxonomy: Source | None,
+    layout: Layout,
+    language: str,
+) -> None:
+    listing = None
+    if taxonomy is not None:
+        listing = read_taxonomy(taxonomy, layout, language)
+        staging.store_taxonomy(connection, listing)
+    if sources:
+        rows = read_examples(sources, layout, listing, closed=listing is not None)
+        staging.stage_examples(connection, rows)

@@ -7,10 +7,22 @@ import sys
 
 import typer
 
-from hierdb.cli import build, classify, concepts, demo, evaluate, inspect, labels, serve, tree
+from hierdb.cli import (
+    build,
+    classify,
+    concepts,
+    demo,
+    evaluate,
+    inspect,
+    labels,
+    serve,
+    tree,
+    update,
+)
 from hierdb.cli.console import reporting, say
 from hierdb.cli.groups import expand_groups
-from hierdb.errors import HierDBError, UsageError
+from hierdb.cli.options import with_command
+from hierdb.errors import HierDBError, MissingColumns, UsageError
 
 COMMANDS = (
     demo.demo,
@@ -18,12 +30,17 @@ COMMANDS = (
     classify.classify,
     classify.explain,
     evaluate.evaluate,
+    update.add,
+    update.remove,
+    update.move,
+    update.refit,
     concepts.enrich,
     concepts.entity,
     inspect.info,
     tree.tree,
     labels.labels,
     inspect.sql,
+    update.export,
     serve.serve,
 )
 
@@ -44,6 +61,9 @@ def main() -> None:
     try:
         with reporting():
             app(prog_name="hierdb")
+    except MissingColumns as error:
+        say(f"Error: {with_command(error, sys.argv[1:])}")
+        sys.exit(1)
     except (HierDBError, OSError) as error:
         say(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -3,6 +3,7 @@ from typing import Annotated
 from typer import Argument
 
 import hierdb
+from hierdb.cli.console import say
 from hierdb.cli.options import Limits, ModelFile, Output
 
 
@@ -20,6 +21,8 @@ def info(model: ModelFile, *, out: Output) -> None:
     for method, values in facts.pop("methods").items():
         facts[f"method {method}"] = " ".join(f"{name}={value}" for name, value in values.items())
     out.write([{"name": name, "value": str(value)} for name, value in facts.items()])
+    if facts["refit_due"]:
+        say(f"A refit is due. Run: hierdb refit {model}")
 
 
 def sql(

@@ -1,15 +1,34 @@
-"""Bring the rows that the reading stage gives into working tables."""
+"""Bring rows into a model's documents and categories, and note what that changed."""
 
 import logging
 
 import pyarrow as pa
 
 from hierdb import progress
+from hierdb.count.matching import moves_between
 from hierdb.read.examples import Examples
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
 
 log = logging.getLogger(__name__)
+
+
+def begin(connection: Connection) -> None:
+    """Start a change, which `settle` ends."""
+    scripts.run(connection, "count/begin")
+    stage_examples(connection, None)
+
+
+def settle(connection: Connection) -> None:
+    """Store what is new in work_examples, and describe the whole change in two tables:
+
+    work_changes(category_id, text, sign)   the documents added (+1) and taken away (-1)
+    work_changed_categories(category_id)    new, removed, moved, or described anew
+    """
+    with progress.task("Storing documents"):
+        store_paths(connection, "work_examples")
+        scripts.run(connection, "count/new_documents")
+        scripts.run(connection, "count/changed_categories")
 
 
 def stage_examples(connection: Connection, examples: Examples | None) -> None:
@@ -29,19 +48,29 @@ def stage_examples(connection: Connection, examples: Examples | None) -> None:
 
 def known_categories(connection: Connection) -> pa.Table:
     """The table (key, code) by which the reading stage resolves codes and spellings."""
-    query = "SELECT _hierdb.key(names) AS key, code FROM _hierdb.categories"
+    query = "SELECT _hierdb.key(names) AS key, code, category_id FROM _hierdb.categories"
     return connection.sql(query).to_arrow_table()
 
 
 def store_taxonomy(connection: Connection, taxonomy: pa.Table) -> None:
+    """Make `taxonomy` the model's tree. The categories that it has too keep their documents."""
+    if len(present := known_categories(connection)):
+        take_out(connection, moves_between(present, taxonomy))
     connection.register("work_taxonomy", taxonomy)
-    connection.execute("CREATE OR REPLACE TEMP VIEW work_paths AS SELECT key FROM work_taxonomy")
-    scripts.run(connection, "count/categories")
+    store_paths(connection, "work_taxonomy")
     scripts.run(connection, "count/taxonomy")
+    connection.unregister("work_taxonomy")
 
 
-def store_examples(connection: Connection) -> None:
-    """Store the categories and documents of work_examples that are new; see `count_changes`."""
-    connection.execute("CREATE OR REPLACE TEMP VIEW work_paths AS SELECT key FROM work_examples")
+def take_out(connection: Connection, moves: pa.Table) -> None:
+    """Take categories out of the tree, each (category_id, key) bound for that key or for none."""
+    connection.register("work_moves", moves)
+    scripts.run(connection, "count/moves")
+    connection.unregister("work_moves")
+
+
+def store_paths(connection: Connection, table: str) -> None:
+    """See that each `key` of a working table is a category."""
+    connection.execute(f"CREATE OR REPLACE TEMP VIEW work_paths AS SELECT key FROM {table}")
     scripts.run(connection, "count/categories")
-    scripts.run(connection, "count/new_documents")
+    connection.execute("DROP VIEW work_paths")

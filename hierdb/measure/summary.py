@@ -4,14 +4,23 @@ from typing import Any
 
 from hierdb.store import scripts
 from hierdb.store.reading import Snapshot
+from hierdb.store.settings import is_export
+
+# A refit is due once the changes since the last are this share of the documents and categories.
+REFIT_SHARE = 0.1
 
 
 def summary(snapshot: Snapshot) -> dict[str, Any]:
     with snapshot.cursor() as cursor:
         (sizes,) = scripts.records(scripts.run(cursor, "measure/summary"))
+    changes, exported = int(snapshot.settings["changes_since_fit"]), is_export(snapshot.settings)
+    stale = changes >= REFIT_SHARE * (sizes["documents"] + sizes["categories"])
     return {
         "file": str(snapshot.file),
         "format_version": int(snapshot.settings["format_version"]),
         "language": snapshot.settings["language"],
         **sizes,
+        "export": exported,
+        "changes_since_fit": changes,
+        "refit_due": stale and not exported,
     }

@@ -47,6 +47,7 @@ METHOD = Method(
         *("score/bm25", "score/cosine", "score/language_models", "score/forks"),
         *("deep/grams", "deep/search", "deep/classes", "deep/bayes", "score/deep"),
     ),
+    document_tables=("document_vectors", "gram_counts"),
     fit=derive,
     refresh=derive,
     engine=engine,

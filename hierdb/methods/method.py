@@ -31,6 +31,10 @@ class Method:
     prepared_by: str = "hierdb refit {model} --method {method}"
     inputs: tuple[str, ...] = ()
     """Its tables in `_hierdb` that a user loaded, which `refit` carries over before `fit`."""
+    needs: tuple[str, ...] = ()
+    """The methods whose tables it reads."""
+    document_tables: tuple[str, ...] = ()
+    """Its tables in `_hierdb` that could give documents away. An export lacks such a method."""
     fit: Step | None = None
     """Derives and learns its tables from the counts, on `build` and `refit`."""
     refresh: Step | None = None

@@ -7,6 +7,7 @@ from hierdb.methods.method import Method
 from hierdb.parameters import Value, Values
 from hierdb.store import macros, scripts
 from hierdb.store.connection import Connection
+from hierdb.store.ownership import quoted
 from hierdb.store.settings import read_parameters, write_parameters, write_settings
 
 SHARED_MACROS = ("score/ranking", "score/answers", "score/checks")
@@ -35,6 +36,16 @@ def refresh(connection: Connection) -> None:
     for method, values in prepared(connection):
         if method.refresh:
             method.refresh(connection, values)
+
+
+def withdraw(connection: Connection, method: Method) -> None:
+    """Take a method out of a model, and empty its tables that hold documents."""
+    connection.execute("DELETE FROM _hierdb.parameters WHERE method = ?", [method.name])
+    for table in method.document_tables:
+        connection.execute(f"TRUNCATE {quoted('_hierdb', table)}")
+    for interface in macros.SIGNATURES:
+        name = quoted("main", f"{interface}_{method.sql_name}")
+        connection.execute(f"DROP MACRO TABLE IF EXISTS {name}")
 
 
 def publish(connection: Connection) -> None:

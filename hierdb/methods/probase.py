@@ -54,6 +54,8 @@ METHOD = Method(
     ),
     macros=(*centroid.METHOD.macros, "text/phrases"),
     prepared_by="hierdb enrich {model} CONCEPTS",
+    inputs=GRAPH_TABLES,
+    needs=("centroid",),
     fit=fit,
     refresh=refresh,
 )

@@ -73,15 +73,27 @@ def derived_model(source: Path, file: Path, resources: Resources) -> Iterator[Co
     """A connection to a copy of hierdb's part of `source`, which, scrubbed, becomes `file`."""
     with swapping(file) as swap:
         if swap.file.exists():
-            swap.hold()
-            if not is_export(swap.settings):
-                raise ModelError(f"{file} is a full model, with documents. Write to another file.")
+            _check_replaceable(swap, source)
         with closing(Snapshot(source, resources)):  # keeps other programs from writing to it
             shutil.copyfile(source, swap.draft)
         with _drafting(swap, resources) as connection:
             ownership.drop_objects(connection, ours=False)
             yield connection
             _scrub(connection, swap)
+
+
+def _check_replaceable(swap: Swap, source: Path) -> None:
+    """Only an export that holds nothing of anyone's own may be written over by another."""
+    swap.hold()
+    with closing(Snapshot(swap.file, Resources())) as snapshot, snapshot.cursor() as cursor:
+        faults = {
+            "is the model itself": source.exists() and swap.file.samefile(source),
+            "is a full model, with documents": not is_export(swap.settings),
+            "holds tables or macros of your own": ownership.objects(cursor, ours=False),
+        }
+    for fault, found in faults.items():
+        if found:
+            raise ModelError(f"{swap.file} {fault}. Write to another file.")
 
 
 def _copy_full_model(swap: Swap) -> None:

@@ -1,4 +1,8 @@
--- Copy the codes, descriptions and aliases of work_taxonomy onto its categories.
+-- Make work_taxonomy the listing: its categories get its codes, descriptions and aliases.
+UPDATE _hierdb.categories
+SET listed = false, code = NULL, description = NULL, aliases = NULL
+WHERE listed;
+
 UPDATE _hierdb.categories
 SET listed = true, code = listing.code, description = listing.description, aliases = listing.aliases
 FROM work_taxonomy AS listing

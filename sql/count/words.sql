@@ -1,11 +1,33 @@
--- Split work_changes(category_id, text, sign) into words. A sign of -1 takes a document away.
-CREATE OR REPLACE TEMP TABLE work_document_words AS
+-- Count the words of work_changes(category_id, text, sign), and split the taxonomy into words.
+CREATE OR REPLACE TEMP TABLE work_word_counts AS
 WITH _changes AS (
     SELECT {'category_id': category_id, 'sign': sign} AS text_id, text FROM work_changes
 )
-SELECT text_id.category_id, text_id.sign, words FROM _hierdb.text_words('_changes');
-
-CREATE OR REPLACE TEMP TABLE work_word_counts AS
 SELECT word, category_id, sum(sign)::BIGINT AS n
-FROM (SELECT category_id, sign, unnest(words) AS word FROM work_document_words)
+FROM (SELECT text_id.category_id, text_id.sign, unnest(words) AS word FROM _hierdb.text_words('_changes'))
 GROUP BY word, category_id;
+
+CREATE OR REPLACE TEMP TABLE work_taxonomy_words AS
+WITH _taxonomy_texts AS (
+    SELECT {'category_id': category_id, 'part': part} AS text_id, text
+    FROM (
+        SELECT category_id, name, array_to_string(aliases, ' ') AS aliases, description
+        FROM _hierdb.categories
+    )
+    UNPIVOT (text FOR part IN (name, aliases, description))
+)
+SELECT text_id.category_id, text_id.part, unnest(words) AS word
+FROM _hierdb.text_words('_taxonomy_texts');
+
+-- The words that the change touches, with their new counts. Those not seen before have no term yet.
+CREATE OR REPLACE TEMP TABLE work_vocabulary AS
+WITH touched AS (
+    SELECT word, sum(n)::BIGINT AS change
+    FROM (
+        SELECT word, n FROM work_word_counts
+        UNION ALL
+        SELECT word, 0 FROM work_taxonomy_words SEMI JOIN work_changed_categories USING (category_id)
+    )
+    GROUP BY word
+)
+SELECT word, term, coalesce(n, 0) + change AS n FROM touched LEFT JOIN _hierdb.words USING (word);

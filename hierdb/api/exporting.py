@@ -1,0 +1,31 @@
+"""Write a copy of a model that can classify, and holds none of its documents."""
+
+import logging
+from pathlib import Path
+
+from hierdb.api.model import Model
+from hierdb.api.options import File
+from hierdb.api.targets import file_of
+from hierdb.methods import preparing
+from hierdb.store import scripts
+from hierdb.store.connection import Resources
+from hierdb.store.writing import derived_model
+
+log = logging.getLogger(__name__)
+
+
+def export(
+    model: File | Model, out: File, *, threads: int | None = None, memory: str | None = None
+) -> Model:
+    """Write the file `out`: the same answers, without the training texts or your own tables.
+
+    It still holds their vocabulary. An earlier export at `out` is replaced.
+    """
+    with derived_model(file_of(model), Path(out), Resources(threads, memory)) as connection:
+        scripts.run(connection, "store/export")
+        for method, _ in preparing.prepared(connection):
+            if method.document_tables:
+                preparing.withdraw(connection, method)
+                log.warning("The export lacks %s, which needs the documents.", method.name)
+        preparing.publish(connection)
+    return Model(out, threads=threads, memory=memory)

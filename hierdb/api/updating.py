@@ -1,0 +1,129 @@
+"""Change a model's documents and taxonomy. The counts follow; what was learned is kept."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Unpack
+
+import pyarrow as pa
+
+from hierdb.api import options
+from hierdb.api.model import Model
+from hierdb.api.options import Columns, File
+from hierdb.api.targets import file_of, reopened
+from hierdb.count import branches, counting, staging
+from hierdb.count.outcome import record_outcome
+from hierdb.errors import UsageError
+from hierdb.methods import preparing
+from hierdb.read.examples import read_examples
+from hierdb.read.layout import Source
+from hierdb.read.taxonomy import read_taxonomy
+from hierdb.store import scripts
+from hierdb.store.connection import Connection, Resources
+from hierdb.store.settings import read_settings
+from hierdb.store.writing import NothingToWrite, updated_model
+
+log = logging.getLogger(__name__)
+
+
+def add(
+    model: File | Model,
+    examples: Source | Sequence[File] | None = None,
+    *,
+    taxonomy: Source | None = None,
+    threads: int | None = None,
+    memory: str | None = None,
+    **columns: Unpack[Columns],
+) -> Model:
+    """Add labelled examples to a model, load a changed taxonomy over it, or both.
+
+    Examples that the model has are skipped. `taxonomy` is the whole tree: documents follow their
+    categories to new paths, and those of a category that it lacks are set aside.
+    """
+    sources, layout = options.sources(examples), options.layout(columns)
+    if not sources and taxonomy is None:
+        raise UsageError("There is nothing to add: give examples, a taxonomy, or both.")
+    resources = Resources(threads, memory)
+    with _changing(model, resources) as connection:
+        if taxonomy is None:
+            known = staging.known_categories(connection)
+        else:
+            known = read_taxonomy(taxonomy, layout, read_settings(connection)["language"])
+            staging.store_taxonomy(connection, known)
+        if sources:
+            closed = scripts.scalar(connection, "SELECT bool_or(listed) FROM _hierdb.categories")
+            staging.stage_examples(connection, read_examples(sources, layout, known, closed))
+    return reopened(model, resources)
+
+
+def remove(
+    model: File | Model,
+    examples: Source | Sequence[File] | None = None,
+    *,
+    category: str | None = None,
+    threads: int | None = None,
+    memory: str | None = None,
+    **columns: Unpack[Columns],
+) -> Model:
+    """Delete examples, or a category with all that lies below it. The file keeps no copy."""
+    sources, layout = options.sources(examples), options.layout(columns)
+    if bool(sources) == (category is not None):
+        raise UsageError("Say what to remove: either examples, or a category.")
+    resources = Resources(threads, memory)
+    with _changing(model, resources, scrub=True) as connection:
+        if category is not None:
+            branches.remove_branch(connection, category)
+        else:
+            known = staging.known_categories(connection).select(["key", "code"])
+            aside = connection.sql(
+                "SELECT DISTINCT key, NULL::VARCHAR AS code FROM _hierdb.set_aside"
+            )
+            known = pa.concat_tables([known, aside.to_arrow_table()])
+            staging.stage_examples(connection, read_examples(sources, layout, known))
+            ((absent, sample),) = scripts.run(connection, "count/old_documents").fetchall()
+            if absent:
+                log.warning("Rows that the model does not hold: %d, such as %r.", absent, sample)
+    return reopened(model, resources)
+
+
+def move(
+    model: File | Model,
+    old: str,
+    new: str,
+    *,
+    threads: int | None = None,
+    memory: str | None = None,
+) -> Model:
+    """Give the branch `old` the path `new`. Where a category has that path, the two merge."""
+    resources = Resources(threads, memory)
+    with _changing(model, resources) as connection:
+        branches.move_branch(connection, old, new)
+    return reopened(model, resources)
+
+
+@contextmanager
+def _changing(
+    model: File | Model, resources: Resources, *, scrub: bool = False
+) -> Iterator[Connection]:
+    """Let a block change the documents and the categories, and bring all else in step."""
+    file = file_of(model)
+    with updated_model(file, resources, scrub=scrub) as connection:
+        staging.begin(connection)
+        yield connection
+        staging.settle(connection)
+        if not (outcome := record_outcome(connection)):
+            raise NothingToWrite
+        if not scripts.scalar(connection, "SELECT count(*) FROM _hierdb.categories"):
+            raise UsageError(f"That would leave {file} with no category, so nothing was removed.")
+        counting.count_changes(connection)
+        preparing.refresh(connection)
+        preparing.publish(connection)
+        query = "SELECT replace(min(key), chr(31), ' > ') FROM _hierdb.set_aside"
+        without_category = scripts.scalar(connection, query)
+    log.info("%s", outcome if outcome else "Nothing changed.")
+    if outcome.set_aside:
+        log.warning(
+            "Documents set aside, as the taxonomy lacks their category: %d, such as those of %r. "
+            "`hierdb move` files them elsewhere, and `hierdb remove --category` deletes them.",
+            *(outcome.set_aside, without_category),
+        )

@@ -1,0 +1,23 @@
+-- Count the labels of work_changed_categories again: the names along the path, and the aliases.
+DELETE FROM _hierdb.label_terms WHERE category_id IN (FROM work_changed_categories);
+
+INSERT INTO _hierdb.label_terms
+WITH nodes AS (
+    SELECT category_id, unnest(lineage) AS node_id
+    FROM _hierdb.categories
+    SEMI JOIN work_changed_categories USING (category_id)
+),
+node_terms AS (
+    SELECT category_id AS node_id, part, term
+    FROM work_taxonomy_words
+    ANTI JOIN _hierdb.stop_words USING (word)
+    JOIN _hierdb.words USING (word)
+)
+SELECT term, category_id, count(*)
+FROM nodes
+JOIN node_terms USING (node_id)
+WHERE part = 'name' OR (part = 'aliases' AND node_id = category_id)
+GROUP BY term, category_id
+ORDER BY term;
+
+DROP TABLE work_taxonomy_words;

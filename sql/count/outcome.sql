@@ -1,0 +1,11 @@
+-- What a change did, in numbers.
+SELECT
+    (SELECT count(*) FROM work_changes WHERE sign = 1) AS added_documents,
+    (SELECT count(*) FROM work_changes WHERE sign = -1) AS removed_documents,
+    (SELECT count(*) FROM (FROM _hierdb.set_aside EXCEPT FROM work_old_set_aside)) AS set_aside,
+    (SELECT count(*) FROM (FROM work_old_set_aside EXCEPT FROM _hierdb.set_aside)) AS released,
+    count(*) FILTER (difference = 'new') AS new_categories,
+    count(*) FILTER (difference = 'removed') AS removed_categories,
+    count(*) FILTER (difference = 'moved') AS moved_categories,
+    count(*) FILTER (difference IN ('described', 'coded')) AS edited_categories
+FROM work_differences;

@@ -1,5 +1,6 @@
 """The arguments and options that several commands share."""
 
+import shlex
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from hierdb.errors import UsageError
+from hierdb.errors import MissingColumns, UsageError
 
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="The model file.", show_default=False)]
 ExampleFiles = Annotated[
@@ -99,6 +100,19 @@ def protect(output: Path | None, *inputs: Path | None) -> None:
     for file in inputs if output and output.exists() else ():
         if output and file and file.exists() and output.samefile(file):
             raise UsageError(f"{output} is an input of this command. Write to another file.")
+
+
+def with_command(error: MissingColumns, arguments: list[str]) -> str:
+    """The error, and the command as it was typed but with the options that it suggests."""
+    kept, words = [], iter(arguments)
+    for word in words:
+        name, equals, _ = word.partition("=")
+        if name not in error.options[::2]:
+            kept.append(word)
+        elif not equals:
+            next(words, None)
+    command = shlex.join(["hierdb", *kept, *error.options])
+    return f"{error.problem}\nSay which to read, for example: {command}"
 
 
 def parameters(assignments: list[str] | None) -> dict[str, str]:

@@ -24,7 +24,7 @@ WRITERS = {
     "xlsx": ("workbook", "write"),
 }
 BINARY_FORMATS = ("parquet", "xlsx")
-_OTHER_EXTENSIONS = {"ndjson": "jsonl", "pq": "parquet", "tab": "tsv"}
+_OTHER_EXTENSIONS = {"ndjson": "jsonl", "pq": "parquet", "tab": "tsv", "txt": "table", "": "table"}
 
 
 def write_rows(batches: Rows, format: str | None, output: Path | None = None) -> None:
@@ -39,13 +39,16 @@ def write_rows(batches: Rows, format: str | None, output: Path | None = None) ->
     extension = _OTHER_EXTENSIONS.get(extension, extension)
     if extension in WRITERS and (format is None or extension in BINARY_FORMATS):
         format = extension
+    if format is None:
+        known = ", ".join(f".{name}" for name in WRITERS if name != "table")
+        raise UsageError(f"Cannot tell how to write {output}. End it in {known}, or add --format.")
     try:
         with _replacing(output) as stream:
             if output.suffix.lower() == ".gz":
                 with gzip.GzipFile("", "wb", 6, stream) as packed:
-                    stream_rows(batches, format or "table", cast(IO[bytes], packed))
+                    stream_rows(batches, format, cast(IO[bytes], packed))
             else:
-                stream_rows(batches, format or "table", stream)
+                stream_rows(batches, format, stream)
     except BrokenPipeError:
         raise
     except OSError as error:

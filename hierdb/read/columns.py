@@ -1,14 +1,13 @@
 """Finds headers and columns by name, and reads any column as text."""
 
 import re
-import shlex
 import unicodedata
 from collections.abc import Iterable, Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hierdb.errors import InputError
+from hierdb.errors import InputError, MissingColumns
 from hierdb.limits import MAX_TEXT_CHARACTERS
 from hierdb.read.rows import Request, Rows
 
@@ -35,9 +34,16 @@ def find_header(rows: Sequence[Sequence[str]], request: Request) -> int:
     possible = [
         index
         for index in range(len(rows))
-        if wanted[index] > 1 or filled[index] > max(filled[:index], default=0)
+        if wanted[index] > 1
+        or filled[index] > max(filled[:index], default=0)
+        or (wanted[index] and max(filled) == 1 and is_gap_or_note(rows[index - 1]))
     ]
     return max(possible, key=lambda index: (wanted[index], filled[index] > 1), default=0)
+
+
+def is_gap_or_note(cells: Sequence[str]) -> bool:
+    """Whether a row is of the kind that stands just above a header."""
+    return bool(re.match(r"$|#|sep=", "".join(cells).strip()))
 
 
 def choose_table(tables: dict[str, Sequence[str]], request: Request, name: str, kind: str) -> str:
@@ -72,11 +78,12 @@ def find_columns(found: Sequence[str], request: Request, name: str) -> list[int]
             raise InputError(f"{name} has {len(matches)} columns named {wanted!r}; rename one.")
         positions += matches
         if not matches:
-            missing.append(repr(wanted))
+            missing.append(wanted)
     if missing:
-        raise InputError(
-            f"{name} has no column {' or '.join(missing)}. Its columns: {listing(found)}. "
-            f"Say which to read, for example by adding: {_likely_options(found, request)}"
+        raise MissingColumns(
+            f"{name} has no column {' or '.join(map(repr, missing))}. "
+            f"Its header has: {listing(found)}.",
+            _likely_options(found, missing, request),
         )
     return positions
 
@@ -86,18 +93,24 @@ def listing(names: Sequence[str]) -> str:
     return shown + (f" and {len(names) - 40} more" if len(names) > 40 else "")
 
 
-def _likely_options(found: Sequence[str], request: Request) -> str:
-    names = [name for name in found if name.isprintable() and 0 < len(name) <= 60]
-    paths = [name for name in names if LEVEL_COLUMN.fullmatch(plain(name))]
-    paths = paths or [name for name in names if _LIKELY_PATH.search(plain(name))][:1]
-    if request.purpose == "examples":
-        paths = paths or names[1:][-1:]
-    others = [name for name in names if name not in paths]
-    texts = [name for name in others if _LIKELY_TEXT.search(plain(name))] or others[-1:]
-    options = [f"--text {shlex.quote(name)}" for name in texts[:1] or ["COL"]]
-    if request.purpose == "examples":
-        options += [f"--path {shlex.quote(name)}" for name in paths or ["COL"]]
-    return " ".join(options)
+def _likely_options(found: Sequence[str], missing: list[str], request: Request) -> list[str]:
+    """A guess at --text and --path, for whichever of the two was not found."""
+    text_names = request.layout.text or ("text",)
+    taken = {plain(name) for name in request.columns}
+    names = [n for n in found if n.isprintable() and 0 < len(n) <= 60 and plain(n) not in taken]
+    paths: list[str] = []
+    if lacks_path := not set(missing) <= set(text_names):
+        paths = [name for name in names if LEVEL_COLUMN.fullmatch(plain(name))]
+        paths = paths or [name for name in names if _LIKELY_PATH.search(plain(name))][:1]
+        paths = paths or names[-1:]
+    options = []
+    if set(missing) & set(text_names):
+        others = [name for name in names if name not in paths]
+        texts = [name for name in others if _LIKELY_TEXT.search(plain(name))] or others[-1:]
+        options += ["--text", *(texts[:1] or ["COL"])]
+    for name in paths or ["COL"] * lacks_path:
+        options += ["--path", name]
+    return options
 
 
 def is_list(column: pa.Array) -> bool:
@@ -108,6 +121,8 @@ def as_text(column: pa.Array) -> pa.Array:
     """A column's values as strings: 111.0 is `111`, NaN is null and a list's items are joined."""
     if is_list(column):
         return pc.binary_join(as_lists(column), " ")
+    if pa.types.is_dictionary(column.type):
+        return as_text(column.dictionary).take(column.indices)
     if pa.types.is_floating(column.type):
         column = pc.if_else(pc.is_nan(column), None, column)
         numbers = column.cast(pa.float64())
@@ -137,7 +152,7 @@ def joined_text(rows: Rows, positions: Sequence[int], name: str) -> pa.Array:
     text, *others = (column_text(rows, position, name) for position in positions)
     for other in others:
         text = pc.coalesce(pc.binary_join_element_wise(text, other, " "), text, other)
-    if text.nbytes > MAX_TEXT_CHARACTERS:
+    if (pc.max(pc.binary_length(text)).as_py() or 0) > MAX_TEXT_CHARACTERS:
         too_long = pc.index(pc.greater(pc.utf8_length(text), MAX_TEXT_CHARACTERS), True).as_py()
         if too_long >= 0:
             raise InputError(

@@ -8,7 +8,6 @@ the two together. Any fault in the input therefore surfaces before the first row
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -24,30 +23,18 @@ from hierdb.read.labels import (
     BadLabel,
     choose_separator,
     label_column,
+    mend_names,
     mend_spacing,
-    shown,
     split_label,
     to_key,
 )
 from hierdb.read.layout import Layout, Source
+from hierdb.read.remarks import Label, describe_twins, describe_unknown
 from hierdb.read.rows import Request, Rows
 from hierdb.read.sources import read_rows, source_name
 
 SPOOL_MEMORY_BYTES = 64 * 2**20
-UNKNOWN_LABELS_SHOWN = 5
 _SPOOL_SCHEMA = pa.schema({"text": pa.string(), "label": pa.int32()})
-
-
-@dataclass(slots=True)
-class _Label:
-    """One spelling of a path in one source, and the first row that has it."""
-
-    number: int
-    source: str
-    place: str
-    sample: str
-    rows: int = 0
-    key: str = ""  # stays empty if the label's rows are skipped
 
 
 class Examples:
@@ -61,7 +48,7 @@ class Examples:
         self.notes: list[str] = []
         self._layout = layout
         self._known = known
-        self._labels: list[_Label] = []
+        self._labels: list[Label] = []
         self._skipped: Counter[str] = Counter()
         self._spool = tempfile.SpooledTemporaryFile(SPOOL_MEMORY_BYTES)  # noqa: SIM115
         try:
@@ -71,6 +58,7 @@ class Examples:
             if layout.odp_filter:
                 self._filter()
             self._check(closed, ", ".join(map(source_name, sources)))
+            self.notes += describe_twins(self._labels, known)
         except BaseException as error:
             self._spool.close()
             if isinstance(error, OSError):
@@ -97,11 +85,11 @@ class Examples:
     def __del__(self) -> None:
         self._spool.close()
 
-    def _set_aside(self, source: Source, spool: pa.RecordBatchStreamWriter) -> dict[str, _Label]:
+    def _set_aside(self, source: Source, spool: pa.RecordBatchStreamWriter) -> dict[str, Label]:
         name = source_name(source)
         text_names = self._layout.text or ("text",)
         request = Request("examples", self._layout, text_names + (self._layout.path or ("path",)))
-        labels: dict[str, _Label] = {}
+        labels: dict[str, Label] = {}
         for rows in read_rows(source, request):
             if not len(rows.batch):
                 continue
@@ -112,13 +100,13 @@ class Examples:
             self._skipped["empty text"] += len(texts) - len(kept)
             if len(kept) < len(texts):
                 texts, spellings = texts.take(kept), spellings.take(kept)
-                rows = Rows(rows.batch, [rows.positions[i] for i in kept.to_pylist()], rows.unit)
+                rows = rows.take(kept.to_pylist())
             numbers = self._number(spellings, texts, rows, name, labels)
             spool.write_batch(pa.record_batch([texts, numbers], _SPOOL_SCHEMA))
         return labels
 
     def _number(
-        self, spellings: pa.Array, texts: pa.Array, rows: Rows, name: str, labels: dict[str, _Label]
+        self, spellings: pa.Array, texts: pa.Array, rows: Rows, name: str, labels: dict[str, Label]
     ) -> pa.Array:
         """The number of each row's label. Python sees a batch's distinct labels only."""
         encoded = spellings.dictionary_encode()
@@ -130,15 +118,13 @@ class Examples:
         for spelling, first, count in distinct:
             if (label := labels.get(spelling)) is None:
                 sample = texts[first].as_py()[:60]
-                labels[spelling] = label = _Label(
-                    len(self._labels), name, rows.place(first), sample
-                )
+                labels[spelling] = label = Label(len(self._labels), name, rows.place(first), sample)
                 self._labels.append(label)
             label.rows += count
             numbers.append(label.number)
         return pa.array(numbers, pa.int32()).take(encoded.indices)
 
-    def _resolve(self, labels: dict[str, _Label], name: str) -> None:
+    def _resolve(self, labels: dict[str, Label], name: str) -> None:
         """Give each of one source's labels its key."""
         known = self._known
         paths = {}
@@ -155,6 +141,8 @@ class Examples:
             mend_spacing(joined, known.keys)
         elif not self._layout.separator:
             self.notes.append(f"{name}: read '{separator}' as the separator between levels.")
+        if not known.keys:  # otherwise the known spellings decide
+            mend_names(split.values())
         for spelling, label in paths.items():
             try:
                 label.key = known.resolve(to_key(split[spelling]))
@@ -186,29 +174,7 @@ class Examples:
             if closed or URI.fullmatch(label.key)
         ]
         if unknown:
-            raise InputError(self._describe_unknown(unknown))
-
-    def _describe_unknown(self, unknown: list[_Label]) -> str:
-        counts: Counter[str] = Counter()
-        first: dict[str, _Label] = {}
-        for label in unknown:
-            counts[label.key] += label.rows
-            first.setdefault(label.key, label)
-        lines = [f"The taxonomy lacks the category of {_rows(counts.total())}:"]
-        for key, count in counts.most_common(UNKNOWN_LABELS_SHOWN):
-            label, nearest = first[key], self._known.nearest(key)
-            hint = f"; the nearest is {nearest!r}" if nearest else ""
-            lines.append(
-                f"  {shown(key)}: {_rows(count)}, such as {label.source}, {label.place} "
-                f"({label.sample!r}){hint}"
-            )
-        if len(counts) > UNKNOWN_LABELS_SHOWN:
-            lines.append(f"  and {len(counts) - UNKNOWN_LABELS_SHOWN:,} more")
-        return "\n".join([*lines, "Correct the labels, or add them to the taxonomy."])
-
-
-def _rows(count: int) -> str:
-    return "1 row" if count == 1 else f"{count:,} rows"
+            raise InputError(describe_unknown(unknown, self._known))
 
 
 def read_examples(

@@ -1,6 +1,5 @@
 """Opens a file, gzipped or not, or a pipe, and turns its bytes into blocks of whole lines."""
 
-import codecs
 import gzip
 import io
 import json
@@ -15,7 +14,7 @@ from pathlib import Path
 from typing import IO, cast
 
 from hierdb.errors import InputError, UsageError
-from hierdb.limits import MAX_LINE_BYTES
+from hierdb.limits import MAX_DOCUMENT_BYTES, MAX_LINE_BYTES
 
 BLOCK_CHARACTERS = 4 * 2**20
 HEAD_BYTES = 2**18
@@ -48,24 +47,17 @@ class InputFile:
     def encoding(self) -> str:
         """What a byte order mark says, else UTF-8 unless the user named another encoding."""
         marked = json.detect_encoding(self.head)
-        if marked != "utf-8" or self.given_encoding is None:
-            return marked
-        # One option serves all the files of a command, and must not garble those in UTF-8.
-        as_utf8 = self.head.decode("utf-8", "replace").removesuffix("\ufffd")
-        if not as_utf8.isascii() and "\ufffd" not in as_utf8:
-            return "utf-8"
-        try:
-            b"\0\0\0\0".decode(self.given_encoding, "ignore")
-        except LookupError:
-            raise UsageError(
-                f"{self.given_encoding!r} is not an encoding; try windows-1252 or utf-16."
-            ) from None
-        return codecs.lookup(self.given_encoding).name
+        return self.given_encoding if self.given_encoding and marked == "utf-8" else marked
 
     @cached_property
     def sample(self) -> str:
         """The start of the text, for recognising its format."""
-        return self.head.decode(self.encoding, "replace")
+        try:
+            return self.head.decode(self.encoding, "replace")
+        except (LookupError, UnicodeError):
+            raise UsageError(
+                f"{self.encoding!r} is not an encoding; try windows-1252 or utf-16."
+            ) from None
 
     @property
     def is_binary(self) -> bool:
@@ -77,36 +69,45 @@ class InputFile:
     def first_line(self) -> str:
         return self.sample.lstrip().partition("\n")[0].partition("\r")[0]
 
-    def blocks(self) -> Iterator[tuple[int, str]]:
+    def blocks(self, longest_line: int = MAX_LINE_BYTES) -> Iterator[tuple[int, str]]:
         """The text in pieces of whole lines, each with the number of its first line."""
         number = 1
         with io.TextIOWrapper(self.open(), self.encoding, "surrogateescape", newline="") as stream:
             try:
                 while block := stream.read(BLOCK_CHARACTERS):
-                    block += stream.readline(MAX_LINE_BYTES + 1)
-                    self._check(block, number)
+                    block += stream.readline(longest_line + 1)
+                    self._check(block, number, longest_line)
                     yield number, block
                     number += count_lines(block)
             except UnicodeError:
                 raise self._wrong_encoding(self.name) from None
 
-    def lines(self) -> Iterator[tuple[int, str]]:
-        for first, block in self.blocks():
+    def lines(self, longest_line: int = MAX_LINE_BYTES) -> Iterator[tuple[int, str]]:
+        for first, block in self.blocks(longest_line):
             yield from enumerate(split_lines(block), first)
 
     def text(self) -> str:
-        return "".join(block for _, block in self.blocks())
+        """The whole of a document, which programs often write as a single line."""
+        blocks, size = [], 0
+        for _, block in self.blocks(MAX_DOCUMENT_BYTES):
+            blocks.append(block)
+            if (size := size + len(block)) > MAX_DOCUMENT_BYTES:
+                raise InputError(
+                    f"{self.name} is over the limit of {MAX_DOCUMENT_BYTES // 2**20} MB for a file "
+                    "that is read whole. Save it as JSON Lines, CSV or Parquet."
+                )
+        return "".join(blocks)
 
-    def _check(self, block: str, first: int) -> None:
+    def _check(self, block: str, first: int, longest_line: int) -> None:
         try:
             encoded = block.encode()
         except UnicodeEncodeError as error:  # bytes that could not be decoded were kept as escapes
             line = first + count_lines(block[: error.start])
             raise self._wrong_encoding(f"{self.name}, line {line}") from None
-        if len(encoded) > MAX_LINE_BYTES:
+        if len(encoded) > longest_line:
             for line, content in enumerate(encoded.splitlines(), first):
-                if len(content) > MAX_LINE_BYTES:
-                    limit = MAX_LINE_BYTES // 2**20
+                if len(content) > longest_line:
+                    limit = longest_line // 2**20
                     raise InputError(f"{self.name}, line {line}: longer than {limit} MB.")
 
     def _wrong_encoding(self, place: str) -> InputError:

@@ -7,6 +7,7 @@ A source that gives the levels one by one needs no separator. Its labels are the
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Sequence
+from itertools import chain
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,7 +18,7 @@ from hierdb.paths import KEY_SEPARATOR, SEPARATOR, printed
 from hierdb.read.columns import as_lists, column_text, is_list
 from hierdb.read.rows import Rows
 
-URI = re.compile(r"[a-z][a-z0-9+.-]*://\S+|urn:\S+")
+URI = re.compile(r"[a-z][a-z0-9+.-]*://\S+|urn:\S+", re.IGNORECASE)
 _SPACED = re.compile(r"\s>(?:\s|$)")
 _OTHER_SEPARATORS = re.compile(r"(?<=\S)\s*(::|>>|->|[>/|\\»›→])(?=\s*\S)")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
@@ -118,6 +119,15 @@ def _slashes_make_a_tree(labels: Sequence[str]) -> bool:
     paths = {tuple(split_label(label, "/")) for label in labels} - {()}
     tops_are_shared = len({names[0] for names in paths}) < len(paths)
     return tops_are_shared or 2 * sum(len(names) > 1 for names in paths) > len(paths)
+
+
+def mend_names(paths: Collection[list[str]]) -> None:
+    """Give `Fresh  Fruit` the spacing of `Fresh Fruit`, where that name occurs too."""
+    names = set(chain.from_iterable(paths))
+    tidy = {name: " ".join(name.split()) for name in names}
+    mended = {name: new for name, new in tidy.items() if new != name and new in names}
+    for path in paths if mended else ():
+        path[:] = [mended.get(name, name) for name in path]
 
 
 def mend_spacing(paths: list[list[str]], known_keys: Collection[str]) -> None:

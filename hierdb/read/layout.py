@@ -18,4 +18,3 @@ class Layout:
     table: str | None = None  # a DuckDB table, or a workbook's sheet
     encoding: str | None = None
     odp_filter: bool = False
-    language: str | None = None  # chooses among a SKOS concept's names: `finnish` or `fi`

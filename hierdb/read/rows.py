@@ -19,6 +19,7 @@ class Request:
     purpose: Literal["examples", "texts", "taxonomy"]
     layout: Layout
     columns: tuple[str, ...]
+    language: str = "english"  # chooses among a SKOS concept's names
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,10 @@ class Rows:
 
     def place(self, index: int) -> str:
         return f"{self.unit} {self.positions[index]}"
+
+    def take(self, indices: list[int]) -> "Rows":
+        batch = self.batch.take(pa.array(indices, pa.int64()))
+        return Rows(batch, [self.positions[index] for index in indices], self.unit)
 
 
 def split_rows(rows: Rows) -> Iterator[Rows]:

@@ -55,11 +55,12 @@ _NO_PARENT = ("", "0", "-1", "-", "null", "none", "na", "n/a", "\\n")
 Entry = dict[str, Any]  # a row's cells by the keys of COLUMNS, and its "place"
 
 
-def read_taxonomy(source: Source, layout: Layout) -> pa.Table:
+def read_taxonomy(source: Source, layout: Layout, language: str = "english") -> pa.Table:
     """One row for each listed category, in the source's order."""
     name = source_name(source)
-    request = Request("taxonomy", layout, _HEADER_NAMES)
-    entries = [entry for rows in read_rows(source, request) for entry in _entries(rows, name)]
+    request = Request("taxonomy", layout, _HEADER_NAMES + layout.path, language)
+    batches = read_rows(source, request)
+    entries = [entry for rows in batches for entry in _entries(rows, layout, name)]
     if not entries:
         raise InputError(f"No categories in {name}.")
     paths = _split(entries, layout, name) if "path" in entries[0] else _trace(entries, name)
@@ -87,7 +88,7 @@ def read_taxonomy(source: Source, layout: Layout) -> pa.Table:
     return pa.Table.from_pylist(list(categories.values()), SCHEMA)
 
 
-def _entries(rows: Rows, source: str) -> list[Entry]:
+def _entries(rows: Rows, layout: Layout, source: str) -> list[Entry]:
     if not len(rows.batch):
         return []
     found = [plain(name) for name in rows.batch.schema.names]
@@ -97,7 +98,10 @@ def _entries(rows: Rows, source: str) -> list[Entry]:
         if (positions := [found.index(name) for name in map(plain, names) if name in found])
     }
     columns: dict[str, list[Any]] = {}
-    if path := _path_columns(rows.batch.schema.names, roles, source):
+    # The examples' level columns serve the taxonomy too, if it has them.
+    levels = [found.index(name) for name in map(plain, layout.path) if name in found]
+    has_levels = len(levels) == len(layout.path) > 1
+    if path := levels if has_levels else _path_columns(rows.batch.schema.names, roles, source):
         columns["path"] = label_column(rows, path, source).to_pylist()
     for role in roles.keys() - {"path", "aliases"}:
         cells = column_text(rows, roles[role], source).fill_null("").to_pylist()
@@ -125,7 +129,7 @@ def _path_columns(names: Sequence[str], roles: dict[str, int], source: str) -> l
         return [roles["name"]]
     raise InputError(
         f"{source}: a taxonomy needs a column 'path', or 'level 1', 'level 2' and so on, or "
-        f"'id', 'parent' and 'name'. Its columns: {listing(names)}."
+        f"'id', 'parent' and 'name'. Its header has: {listing(names)}."
     )
 
 
@@ -163,7 +167,7 @@ def _trace(entries: list[Entry], source: str) -> list[list[str]]:
     nodes: dict[str, Node] = {}
     for entry in entries:
         id_, parent = entry[identifier], entry["parent"]
-        name = clean_name(entry["name"] if "name" in entry else id_)
+        name = clean_name(entry.get("name", id_))
         if not id_ or not name:
             raise InputError(f"{source}, {entry['place']}: no {'name' if id_ else identifier}.")
         is_top = parent not in ids and parent.casefold() in _NO_PARENT

@@ -1,7 +1,11 @@
 """Turns Python values, from memory, JSON or a workbook, into Arrow columns."""
 
+import datetime
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from itertools import chain
+from numbers import Number
 from typing import Any
 
 import pyarrow as pa
@@ -11,25 +15,25 @@ from hierdb.read.labels import levels_label
 from hierdb.read.rows import Request
 
 NO_COMMON_TYPE = (pa.ArrowInvalid, pa.ArrowTypeError, pa.ArrowNotImplementedError, OverflowError)
+# Arrow would convert one of these into another: text into a list of letters, true into 1.0.
+_FAMILIES = (bool, Number, str, list | tuple, datetime.datetime, datetime.date, object)
 
 
 def to_array(values: Any, request: Request, kind: pa.DataType | None = None) -> pa.Array:
     """A column of the values' own type, or of text where they have none in common."""
-    try:
-        # Arrow would take a string among lists for a list of letters.
-        if kind != pa.string() and _mixes_text_and_others(values):
-            raise pa.ArrowInvalid
-        return pa.array(values, kind, from_pandas=True)
-    except NO_COMMON_TYPE:
-        return pa.array([_spelled(value, request) for value in values], pa.string())
+    with suppress(*NO_COMMON_TYPE):
+        if kind == pa.string() or not _is_mixed(values):
+            return pa.array(values, kind, from_pandas=True)
+    return pa.array([_spelled(value, request) for value in values], pa.string())
 
 
 def record_columns(records: Sequence[Any], request: Request, name: str) -> dict[str, Sequence[Any]]:
     """Columns from dicts, from (text, path) pairs, or from bare texts or paths."""
-    if records and all(isinstance(record, Mapping) for record in records):
-        keys = dict.fromkeys(key for record in records for key in record)
+    are_mappings = {issubclass(kind, Mapping) for kind in set(map(type, records))}
+    if are_mappings == {True}:
+        keys = dict.fromkeys(chain.from_iterable(records))
         return {str(key): [record.get(key) for record in records] for key in keys}
-    if any(isinstance(record, Mapping) for record in records):
+    if True in are_mappings:
         raise InputError(f"{name}: some rows have named fields and some do not.")
     if request.purpose != "examples":
         return {"text" if request.purpose == "texts" else "path": records}
@@ -39,9 +43,21 @@ def record_columns(records: Sequence[Any], request: Request, name: str) -> dict[
     return {"text": [text for text, _ in records], "path": [path for _, path in records]}
 
 
-def _mixes_text_and_others(values: Any) -> bool:
-    kinds = set(map(type, values))
-    return str in kinds and bool(kinds & {list, tuple})
+def _is_mixed(values: Any) -> bool:
+    if getattr(values, "dtype", "object") != "object":
+        return False
+    if len(_families(values)) < 2:
+        return False
+    return len(_families(value for value in values if not _is_missing(value))) > 1
+
+
+def _families(values: Iterable[Any]) -> set[Any]:
+    kinds = set(map(type, values)) - {type(None)}
+    return {next(family for family in _FAMILIES if issubclass(kind, family)) for kind in kinds}
+
+
+def _is_missing(value: Any) -> bool:
+    return value is None or (not isinstance(value, str) and str(value) in ("nan", "NaT", "<NA>"))
 
 
 def _spelled(value: Any, request: Request) -> str | None:
@@ -51,5 +67,4 @@ def _spelled(value: Any, request: Request) -> str | None:
         return levels_label([_spelled(level, request) or "" for level in value])
     if isinstance(value, list | tuple | dict | bool):
         return json.dumps(value, ensure_ascii=False, default=str)
-    is_missing = value is None or str(value) in ("nan", "NaT", "<NA>")
-    return None if is_missing else str(value)
+    return None if _is_missing(value) else str(value)

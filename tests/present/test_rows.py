@@ -43,7 +43,7 @@ def cells(text, delimiter=","):
 
 
 def sheet(path):
-    return CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+    return CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
 
 
 @pytest.fixture
@@ -165,6 +165,8 @@ def test_the_extension_decides_unless_a_format_is_given(tmp_path):
     assert gzip.decompress((tmp_path / "a.CSV.gz").read_bytes()) == b"a\n1\n"
     write_rows([{"a": 1}], "jsonl", tmp_path / "a.csv")
     assert (tmp_path / "a.csv").read_text() == '{"a": 1}\n'
+    with pytest.raises(UsageError, match="Cannot tell how"):
+        write_rows([{"a": 1}], None, tmp_path / "shop.duckdb")
     with pytest.raises(UsageError, match="needs a file"):
         write_rows([], "parquet")
     with pytest.raises(UsageError, match="Cannot write"):

@@ -52,8 +52,8 @@ def texts():
 def taxonomy():
     """Each listed path with one of its fields."""
 
-    def taxonomy(source, field="code", **layout):
-        rows = read_taxonomy(source, Layout(**layout)).to_pylist()
+    def taxonomy(source, field="code", language="english", **layout):
+        rows = read_taxonomy(source, Layout(**layout), language).to_pylist()
         return {spelled(row["key"]): row[field] for row in rows}
 
     return taxonomy

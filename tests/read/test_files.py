@@ -23,8 +23,8 @@ def test_another_encoding_must_be_named(examples, save):
         examples(file, encoding="rot13")
 
 
-def test_the_option_does_not_garble_the_unicode_files_beside_it(examples, save):
-    sources = [save(f"{name}.csv", CONTENT, name) for name in ("cp1252", "utf-8", "utf-16")]
+def test_a_byte_order_mark_overrides_the_option(examples, save):
+    sources = [save(f"{name}.csv", CONTENT, name) for name in ("cp1252", "utf-8-sig", "utf-16")]
     assert examples(*sources, encoding="cp1252") == EXPECTED * 3
 
 

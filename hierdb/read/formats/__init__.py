@@ -3,16 +3,17 @@
 import re
 from collections.abc import Callable, Iterator
 from importlib import import_module
+from itertools import pairwise
 
 from hierdb.errors import InputError
-from hierdb.read.columns import count_wanted, plain
-from hierdb.read.files import InputFile
+from hierdb.read.columns import HEADER_SEARCH_ROWS, count_wanted, is_gap_or_note, plain
+from hierdb.read.files import InputFile, split_lines
 from hierdb.read.rows import Request, Rows
 
 Test = Callable[[InputFile, Request], object]
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".psv")
-_USUAL_COLUMNS = {"id", "sku", "title", "name", "description", "path", "category"}
+_USUAL_COLUMNS = {"text", "id", "sku", "title", "name", "description", "path", "category"}
 
 
 def _starts(*signatures: bytes, at: int = 0) -> Test:
@@ -21,6 +22,13 @@ def _starts(*signatures: bytes, at: int = 0) -> Test:
 
 def _first_line(pattern: str) -> Test:
     return lambda file, _: re.match(pattern, file.first_line)
+
+
+def _is_parquet_folder(file: InputFile, _: Request) -> bool:
+    if not file.path.is_dir():
+        return False
+    files = (path for path in file.path.rglob("[!._]*") if path.is_file())
+    return next(files, file.path).suffix == ".parquet"
 
 
 def _refuse_binary(file: InputFile, _: Request) -> None:
@@ -60,19 +68,28 @@ def _is_json(file: InputFile, _: Request) -> object:
 
 def _is_list(file: InputFile, request: Request) -> bool:
     """Whether a file is bare lines: nothing in its name, the options or its start says table."""
+    lines = split_lines(file.sample)[:HEADER_SEARCH_ROWS]
+    # A header is the first line, or follows a title. Each comes with the line above it.
+    tops = [line for above, line in pairwise(["", *lines]) if is_gap_or_note([above])]
     if request.purpose == "taxonomy":
-        return not any(_is_header(line, request) for line in file.sample.splitlines()[:30])
+        first = next((line for line in lines if not is_gap_or_note([line])), "")
+        return not (
+            any(count_wanted(_cells(line), request) > 1 for line in lines)
+            or (">" not in first and count_wanted(_cells(first), request))
+            or "path" in map(plain, tops)
+        )
     if request.purpose == "examples" or file.suffix in _TABLE_SUFFIXES or request.layout.text:
         return False
-    cells = _cells(file.first_line)
-    if len(cells) == 1:
-        return bool(file.suffix) or not count_wanted(cells, request)
-    return not (count_wanted(cells, request) or _USUAL_COLUMNS & set(map(plain, cells)))
+    if plain(file.first_line) == "text":
+        return bool(file.suffix)
+    return not any(map(_is_header_of_texts, tops[:3]))
 
 
-def _is_header(line: str, request: Request) -> bool:
+def _is_header_of_texts(line: str) -> bool:
+    """`id,text` is, but `Text, call or write to us` is a sentence."""
     cells = _cells(line)
-    return count_wanted(cells, request) > (0 if ">" not in line else 1)
+    is_prose = re.search(r"[,;] ", line) and any(" " in cell.strip() for cell in cells)
+    return len(cells) > 1 and not is_prose and not _USUAL_COLUMNS.isdisjoint(map(plain, cells))
 
 
 def _cells(line: str) -> list[str]:
@@ -81,6 +98,7 @@ def _cells(line: str) -> list[str]:
 
 # The first test that passes decides. Modules are imported only then, as some are slow to load.
 FORMATS: list[tuple[Test, str]] = [
+    (_is_parquet_folder, "parquet"),
     (lambda file, _: file.path.is_dir(), "folder"),
     (_starts(b"PAR1"), "parquet"),
     (_starts(b"DUCK", at=8), "database"),

@@ -12,7 +12,7 @@ _URI = re.compile(r"<([^\s<>]+)>")
 
 def read(file: InputFile, request: Request) -> Iterator[Rows]:
     if request.purpose == "taxonomy":
-        return text_rows(_subjects(file), ["uri", "name", "code"])
+        return text_rows(_subjects(file), ["uri", "parent", "name", "code"])
     return labelled_rows(_documents(file), request)
 
 
@@ -33,4 +33,4 @@ def _subjects(file: InputFile) -> Iterator[tuple[int, list[str]]]:
                 raise InputError(
                     f"{file.name}, line {number}: expected a <URI>, a tab and a label."
                 )
-            yield number, [uri[1], label, notation.strip() or uri[1]]
+            yield number, [uri[1], "", label, notation.strip() or uri[1]]

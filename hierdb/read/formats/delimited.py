@@ -1,17 +1,17 @@
 """CSV and TSV, with every cell kept as text.
 
-Arrow's parser is fast, but it guesses at broken quoting and knows no line numbers. It gets only
-the blocks in which every line is one well-formed row; Python's strict parser reads the others.
+Arrow's parser is fast, but it guesses at broken quoting and cannot name a faulty line. It gets only
+the blocks that are whole, well-formed rows; Python's strict parser reads the others.
 """
 
 import csv
 import io
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -19,10 +19,11 @@ import pyarrow.csv
 from hierdb.errors import InputError
 from hierdb.limits import MAX_LINE_BYTES
 from hierdb.read.columns import HEADER_SEARCH_ROWS, count_wanted, find_header
-from hierdb.read.files import InputFile
+from hierdb.read.files import InputFile, count_lines
 from hierdb.read.rows import Request, Rows, split_rows, text_rows
 
 DELIMITERS = ",\t;|"
+_PADDING = " \t\r\n\xa0\ufeff"
 
 
 @dataclass(frozen=True)
@@ -48,10 +49,11 @@ def read(file: InputFile, request: Request) -> Iterator[Rows]:
         body.readline()
     blocks = chain([(dialect.header_lines + 1, body.read())], blocks)
     for first, block in blocks:
-        if rows := _parse_regular(block, first, dialect):
-            yield from split_rows(rows)
+        if regular := _parse_regular(block, first, dialect):
+            batches = split_rows(regular)
         else:
-            yield from text_rows(_parse(block, first, blocks, dialect, file), dialect.header)
+            batches = text_rows(_parse(block, first, blocks, dialect, file), dialect.header)
+        yield from map(_without_filler, batches)
 
 
 def _find_dialect(start: str, file: InputFile, request: Request) -> _Dialect:
@@ -86,12 +88,12 @@ def _parse_regular(block: str, first: int, dialect: _Dialect) -> Rows | None:
         return None
     if dialect.quoted and '"' in block:
         mark = re.escape(dialect.delimiter).replace("\\\t", r"\t")
-        cell = rf'(?:"(?:[^"\r\n]|"")*"|[^"\r\n{mark}][^\r\n{mark}]*|)'
+        cell = rf'(?:"(?:[^"\r]|""|\r\n)*"|[^"\r\n{mark}][^\r\n{mark}]*|)'
         if not pc.match_substring_regex(block, rf"^{cell}(?:[{mark}\r\n]{cell})*$").as_py():
             return None
     numbers = [str(index) for index in range(len(dialect.header))]
-    with suppress(pa.ArrowInvalid):
-        encoded = block.encode()
+    encoded = block.encode()
+    try:
         table = pyarrow.csv.read_csv(
             pa.py_buffer(encoded),
             pyarrow.csv.ReadOptions(
@@ -100,20 +102,39 @@ def _parse_regular(block: str, first: int, dialect: _Dialect) -> Rows | None:
             pyarrow.csv.ParseOptions(
                 delimiter=dialect.delimiter,
                 quote_char=dialect.quoted and '"',
+                newlines_in_values=True,
                 ignore_empty_lines=False,
             ),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(numbers, pa.string())),
         )
-        batch = table.combine_chunks().to_batches()[0].rename_columns(dialect.header)
-        if len(numbers) == 1 or not _has_empty_row(batch):
-            return Rows(batch, range(first, first + len(batch)))
-    return None
+    except pa.ArrowInvalid:
+        return None
+    batch = table.combine_chunks().to_batches()[0].rename_columns(dialect.header)
+    if count_lines(block[:-1].removesuffix("\r")) < len(batch):
+        return Rows(batch, range(first, first + len(batch)))
+    heights = 1 + sum(np.asarray(pc.count_substring(cells, "\n")) for cells in batch.columns)
+    return Rows(batch, (first + np.cumsum(heights) - heights).tolist())
 
 
-def _has_empty_row(batch: pa.RecordBatch) -> bool:
-    for index in range(batch.num_columns):
-        batch = batch.filter(pc.equal(pc.utf8_trim_whitespace(batch.column(index)), ""))
-    return len(batch) > 0
+def _without_filler(rows: Rows) -> Rows:
+    """Drop blank rows, and the header where joining files has repeated it.
+
+    With a single column, either may be a text that has to keep its row.
+    """
+    if rows.batch.num_columns == 1:
+        return rows
+    header = [name.strip() for name in rows.batch.schema.names]
+    filler = [*_find_rows(rows.batch, [""] * len(header)), *_find_rows(rows.batch, header)]
+    return rows.take(np.delete(np.arange(len(rows.batch)), filler).tolist()) if filler else rows
+
+
+def _find_rows(batch: pa.RecordBatch, cells: list[str]) -> list[int]:
+    found = pa.array(np.arange(len(batch)))
+    for column, cell in zip(batch.columns, cells, strict=True):
+        found = found.filter(pc.equal(pc.utf8_trim(column.take(found), _PADDING), cell))
+        if not len(found):
+            break
+    return found.to_pylist()
 
 
 def _parse(

@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import pyarrow as pa
 
 from hierdb.errors import InputError
+from hierdb.limits import MAX_DOCUMENT_BYTES
 from hierdb.read import memory
 from hierdb.read.columns import count_wanted
 from hierdb.read.files import InputFile, split_lines
@@ -31,7 +33,7 @@ def read(file: InputFile, request: Request) -> Iterator[Rows]:
 
 
 def _has_a_record_a_line(file: InputFile) -> bool:
-    lines = (line for _, line in file.lines() if line.strip())
+    lines = (line for _, line in file.lines(MAX_DOCUMENT_BYTES) if line.strip())
     first, second = next(lines, ""), next(lines, None)
     try:
         return second is not None and json.loads(first, strict=False) is not None
@@ -47,6 +49,14 @@ def _decode(decoder: json.JSONDecoder, text: str, file: InputFile, first_line: i
         raise InputError(f"{file.name}, {place}: not valid JSON ({error.msg}).") from None
     except (ValueError, RecursionError):
         raise InputError(f"{file.name}: a JSON value is too long or too deeply nested.") from None
+
+
+def _decode_lines(decoder: json.JSONDecoder, lines: dict[int, str], file: InputFile) -> list[Any]:
+    """One call for all the lines is faster; a call for each finds the faulty one."""
+    with suppress(ValueError, RecursionError):
+        if len(records := decoder.decode("[" + ",".join(lines.values()) + "]")) == len(lines):
+            return records
+    return [_decode(decoder, line, file, number) for number, line in lines.items()]
 
 
 def _find_records(document: Any, request: Request) -> list[Any] | dict[str, Any]:
@@ -81,11 +91,10 @@ def _read_lines(file: InputFile, request: Request, decoder: json.JSONDecoder) ->
     def blocks() -> Iterator[tuple[dict[str, Any], list[int]]]:
         for first, block in file.blocks():
             lines = {n: line for n, line in enumerate(split_lines(block), first) if line.strip()}
-            records = [_decode(decoder, line, file, number) for number, line in lines.items()]
-            if records:
+            if records := _decode_lines(decoder, lines, file):
                 yield record_columns(records, request, file.name), list(lines)
 
-    types: dict[str, pa.DataType | None] = dict.fromkeys(())
+    types: dict[str, pa.DataType | None] = {}
     if request.purpose == "texts":  # a first pass, so that all batches get the same columns
         for columns, _ in blocks():
             for name, values in columns.items():

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import pyarrow as pa
 
 from hierdb.errors import InputError
+from hierdb.paths import SEPARATOR
 from hierdb.read.files import InputFile, split_lines
 from hierdb.read.rows import Request, Rows, numbered, text_rows
 
@@ -24,9 +25,10 @@ def read(file: InputFile, request: Request) -> Iterator[Rows]:
 
 def _paths(file: InputFile) -> Iterator[Rows]:
     lines = {n: line for n, line in file.lines() if line.strip() and not re.match(r"\s*#\s", line)}
-    if any(line[0].isspace() for line in lines.values()) and not any(
-        re.search(r"[>/|]|::", line) for line in lines.values()
-    ):
+    indented = [line for line in lines.values() if line[0].isspace()]
+    whole_paths = [line for line in lines.values() if re.search(r"[>/|]|::", line)]
+    is_spaced = any(SEPARATOR in line for line in whole_paths)
+    if indented and not is_spaced and 2 * len(whole_paths) < len(lines):
         raise InputError(f"{file.name}: indentation is not read. Write whole paths: Food > Fruit.")
     lines = {number: line.strip() for number, line in lines.items()}
     for pattern in _CODED_LINES:

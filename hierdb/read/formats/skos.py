@@ -41,7 +41,7 @@ def read(file: InputFile, request: Request) -> Iterator[Rows]:
     concepts = sorted(set(graph.subjects(RDF.type, SKOS.Concept)) | (labelled - others), key=str)
     if not concepts:
         raise InputError(f"{file.name} holds no SKOS concepts.")
-    preference = _rank_languages(graph, request.layout.language or "english")
+    preference = _rank_languages(graph, request.language)
     records = [_record(graph, concept, preference, others) for concept in concepts]
     notations = Counter(record["code"] for record in records)
     for record in records:

@@ -14,13 +14,16 @@ from hierdb.read.files import InputFile
 from hierdb.read.rows import Request, Rows, split_rows
 from hierdb.read.values import to_array
 
+Area = tuple[tuple[int, int], tuple[int, int]]  # the first and last (row, column), from 0
+
 
 def read(file: InputFile, request: Request) -> Iterator[Rows]:
+    has_merges = b"opendocument" not in file.head[:100]  # calamine reads none from those files
     try:
         with file.open() as stream:
             book = calamine.CalamineWorkbook.from_filelike(stream)
         sheets = {
-            sheet.name: book.get_sheet_by_name(sheet.name)
+            sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=has_merges)
             for sheet in book.sheets_metadata
             if sheet.typ == calamine.SheetTypeEnum.WorkSheet
             if sheet.visible == calamine.SheetVisibleEnum.Visible or request.layout.table
@@ -34,7 +37,8 @@ def read(file: InputFile, request: Request) -> Iterator[Rows]:
     chosen = choose_table(
         {n: names for n, (_, names) in headers.items()}, request, file.name, "sheet"
     )
-    yield from split_rows(_body(sheets[chosen], *headers[chosen], request))
+    merges = sheets[chosen].merged_cell_ranges if has_merges else []
+    yield from split_rows(_body(sheets[chosen], *headers[chosen], merges, request))
 
 
 def _header(sheet: calamine.CalamineSheet, request: Request) -> tuple[int, list[str]]:
@@ -45,12 +49,23 @@ def _header(sheet: calamine.CalamineSheet, request: Request) -> tuple[int, list[
     return index, rows[index] if rows else []
 
 
-def _body(sheet: calamine.CalamineSheet, header: int, names: list[str], request: Request) -> Rows:
+def _body(
+    sheet: calamine.CalamineSheet,
+    header: int,
+    names: list[str],
+    merges: list[Area],
+    request: Request,
+) -> Rows:
     rows = {
         number: row
         for number, row in islice(enumerate(sheet.iter_rows(), 1), header + 1, None)
         if any(str(cell).strip() for cell in row)
     }
+    left = (sheet.start or (0, 0))[1]
+    for (top, column), (bottom, _) in merges:  # a cell merged downwards belongs to each of its rows
+        if top + 1 in rows and 0 <= column - left < len(names):
+            for number in filter(rows.__contains__, range(top + 2, bottom + 2)):
+                rows[number][column - left] = rows[top + 1][column - left]
     columns = [[_value(row[index]) for row in rows.values()] for index in range(len(names))]
     used = [i for i, name in enumerate(names) if name or any(v is not None for v in columns[i])]
     arrays = [to_array(_with_one_kind_of_date(columns[index]), request) for index in used]

@@ -3,12 +3,11 @@
 import os
 import threading
 from collections.abc import Iterator, Sequence
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from hierdb import limits, methods, progress
-from hierdb.api import options
+from hierdb.api import options, sharing
 from hierdb.api.options import Columns, File
 from hierdb.errors import InputError, ModelError, UsageError
 from hierdb.methods import Method, assign, find_all
@@ -54,6 +53,10 @@ class Model:
         self.file = Path(file).absolute()
         self._resources = Resources(threads, memory)
         self._in_memory = in_memory
+        self._start_afresh()
+        sharing.living.add(self)
+
+    def _start_afresh(self) -> None:
         self._lock = threading.RLock()
         self._snapshot: Snapshot | None = None
         self._engines: dict[tuple[str, str], Engine] = {}
@@ -189,8 +192,8 @@ class Model:
     def snapshot(self) -> Snapshot:
         """The open file. A forked process cannot use its parent's, so it opens its own."""
         with self._lock:
-            if self._snapshot is None or self._snapshot.process != os.getpid():
-                self._snapshot, self._engines = Snapshot(self.file, self._resources), {}
+            if self._snapshot is None:
+                self._snapshot = Snapshot(self.file, self._resources)
             return self._snapshot
 
     def engine(self, method: str | None = None, parameters: Values | None = None) -> Engine:
@@ -205,7 +208,7 @@ class Model:
     def close(self) -> None:
         """Let go of the file. A later call opens it again, as it is then."""
         with self._lock:
-            if self._snapshot is not None and self._snapshot.process == os.getpid():
+            if self._snapshot is not None:
                 self._snapshot.close()
             self._snapshot, self._engines, self._paths = None, {}, {}
 
@@ -238,7 +241,8 @@ class Model:
         self.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(Model, in_memory=self._in_memory, **vars(self._resources)), (self.file,)
+        given = {"in_memory": self._in_memory, **vars(self._resources)}
+        return sharing.received, (Model, self.file, given, os.getpid())
 
     def __repr__(self) -> str:
         return f"Model({str(self.file)!r})"

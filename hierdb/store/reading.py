@@ -1,14 +1,23 @@
 """Reading a model file."""
 
-import os
+import ctypes
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from weakref import WeakSet
 
 from hierdb.errors import ModelError
 from hierdb.store.connection import Connection, Resources, attach, connect, plain_errors
 from hierdb.store.settings import checked_settings, read_parameters
+
+_living: WeakSet["Snapshot"] = WeakSet()
+
+
+def abandon_snapshots() -> None:
+    """In a forked child, freeing a database would wait for threads that only the parent has."""
+    for snapshot in _living:
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(snapshot))
 
 
 class Snapshot:
@@ -19,9 +28,9 @@ class Snapshot:
             raise ModelError(f"There is no model at {file}. `hierdb build` makes one.")
         self.file = file
         self.resources = resources
-        self.process = os.getpid()
         self._lock = threading.Lock()
         self._database = connect(resources)
+        _living.add(self)
         try:
             attach(self._database, file, writable=False)
             with self.cursor() as cursor:

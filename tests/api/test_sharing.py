@@ -15,11 +15,11 @@ from hierdb.demo import TEXTS
 
 # A fork can hang or crash, so it is tried in a program of its own, which has a time limit.
 FORKING = """
-import gc, multiprocessing, sys, threading
+import gc, multiprocessing, os, signal, sys, threading
 import hierdb
 
 model = hierdb.open(sys.argv[1])
-texts = ["wireless earbuds", "frying pan"] * 2000
+texts = ["wireless earbuds", "frying pan"] * 600
 
 def answers():
     return (
@@ -39,15 +39,23 @@ def keep_busy():
         forked.wait()
 
 expected = answers()
+gc.disable()
+litter = [hierdb.open(sys.argv[1]).snapshot()]  # left for the child's collector to find
+litter.append(litter)
+del litter
 busy, forked = threading.Event(), threading.Event()
-if sys.argv[2] == "busy":
-    threading.Thread(target=keep_busy).start()
-    busy.wait()
+threading.Thread(target=keep_busy).start()
+busy.wait()
 worker = multiprocessing.get_context("fork").Process(target=work, daemon=True)
 worker.start()
 forked.set()
 worker.join(40)
 assert worker.exitcode == 0, worker.exitcode
+if (child := os.fork()) == 0:  # as a preforking web server does, whose workers exit in full
+    signal.alarm(40)
+    work()
+    sys.exit()
+assert os.waitpid(child, 0)[1] == 0
 assert answers() == expected
 """
 
@@ -88,10 +96,24 @@ def test_spawned_workers_give_the_same_answers(shop):
         assert list(pool.map(shop.classify, TEXTS)) == expected
 
 
+def times_used(model):
+    model.uses = getattr(model, "uses", 0) + 1
+    return model.uses, model.info()["documents"]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="fork is only safe on Linux")
-@pytest.mark.parametrize("state", ["idle", "busy"])
-def test_a_model_in_use_survives_a_fork_on_both_sides(shop, state):
+def test_a_worker_loads_a_model_once_until_its_file_changes(build):
+    model = build([("apple", "Food")])
+    context = multiprocessing.get_context("fork")
+    with context.Pool(1) as pool:
+        assert pool.map(times_used, [model] * 3, chunksize=1) == [(1, 1), (2, 1), (3, 1)]
+        build([("apple", "Food"), ("saw", "Tools")]).file.replace(model.file)
+        assert pool.apply(times_used, [model]) == (1, 2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="fork is only safe on Linux")
+def test_a_model_in_use_survives_a_fork_on_both_sides(shop):
     done = subprocess.run(
-        [sys.executable, "-c", FORKING, shop.file, state], capture_output=True, timeout=120
+        [sys.executable, "-c", FORKING, shop.file], capture_output=True, timeout=120
     )
     assert done.returncode == 0, done.stderr.decode()

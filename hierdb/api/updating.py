@@ -74,11 +74,9 @@ def remove(
         if category is not None:
             branches.remove_branch(connection, category)
         else:
-            known = staging.known_categories(connection).select(["key", "code"])
-            aside = connection.sql(
-                "SELECT DISTINCT key, NULL::VARCHAR AS code FROM _hierdb.set_aside"
-            )
-            known = pa.concat_tables([known, aside.to_arrow_table()])
+            known = staging.known_categories(connection).select(["key", "code", "uri"])
+            aside = connection.sql("SELECT DISTINCT key FROM _hierdb.set_aside")
+            known = pa.concat_tables([known, aside.to_arrow_table()], promote_options="default")
             staging.stage_examples(connection, read_examples(sources, layout, known))
             ((absent, sample),) = scripts.run(connection, "count/old_documents").fetchall()
             if absent:

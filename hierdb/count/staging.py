@@ -47,8 +47,8 @@ def stage_examples(connection: Connection, examples: Examples | None) -> None:
 
 
 def known_categories(connection: Connection) -> pa.Table:
-    """The table (key, code) by which the reading stage resolves codes and spellings."""
-    query = "SELECT _hierdb.key(names) AS key, code, category_id FROM _hierdb.categories"
+    """The table (key, code, uri) by which the reading stage resolves codes and spellings."""
+    query = "SELECT _hierdb.key(names) AS key, code, uri, category_id FROM _hierdb.categories"
     return connection.sql(query).to_arrow_table()
 
 

@@ -13,6 +13,7 @@ CREATE TEMP TABLE work_moving (
     key VARCHAR,
     listed BOOLEAN,
     code VARCHAR,
+    uri VARCHAR,
     description VARCHAR,
     aliases VARCHAR[]
 );

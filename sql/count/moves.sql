@@ -1,7 +1,7 @@
 -- Take the categories of work_moves(category_id, key) out of the tree. Each is bound for the path
 -- `key`, where categories.sql puts it, or for nowhere if that is NULL.
 INSERT INTO work_moving
-SELECT category_id, key, listed, code, description, aliases
+SELECT category_id, key, listed, code, uri, description, aliases
 FROM work_moves
 JOIN _hierdb.categories USING (category_id)
 WHERE key IS NOT NULL;

@@ -13,6 +13,6 @@ JOIN (SELECT category_id, _hierdb.key(names) AS key FROM previous._hierdb.catego
 WHERE $held_out::INTEGER IS NULL OR _hierdb.fold(text, $folds) <> $held_out;
 
 CREATE OR REPLACE TEMP TABLE work_listing AS
-SELECT _hierdb.key(names) AS key, code, description, aliases
+SELECT _hierdb.key(names) AS key, code, uri, description, aliases
 FROM previous._hierdb.categories
 WHERE listed;

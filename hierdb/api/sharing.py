@@ -1,6 +1,7 @@
 """What lets a model cross into another process, by a fork or in a pickle."""
 
 import os
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 
 MODELS_KEPT_BY_A_WORKER = 2
 
+Maker = Callable[..., "Model"]
+
 living: WeakSet["Model"] = WeakSet()
 
 
@@ -23,7 +26,7 @@ def _after_fork() -> None:
         model._start_afresh()
 
 
-def received(kind: type["Model"], file: Path, options: dict[str, Any], sender: int) -> "Model":
+def received(kind: Maker, file: Path, options: dict[str, Any], sender: int) -> "Model":
     """A pool unpickles the model anew for every task, and should load it only once."""
     if sender == os.getpid() or not file.is_file():
         return kind(file, **options)
@@ -32,7 +35,7 @@ def received(kind: type["Model"], file: Path, options: dict[str, Any], sender: i
 
 
 @lru_cache(MODELS_KEPT_BY_A_WORKER)
-def _kept(kind: type["Model"], file: Path, version: tuple[int, int], **options: Any) -> "Model":
+def _kept(kind: Maker, file: Path, version: tuple[int, int], **options: Any) -> "Model":
     return kind(file, **options)
 
 

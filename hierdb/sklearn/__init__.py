@@ -1,0 +1,5 @@
+"""hierdb as a scikit-learn classifier. It needs the extra: pip install 'hierdb[sklearn]'"""
+
+from hierdb.sklearn.classifier import HierDBClassifier
+
+__all__ = ["HierDBClassifier"]

@@ -1,0 +1,158 @@
+"""The estimator: a thin shell around `hierdb.build` and `Model`."""
+
+import shutil
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+import hierdb
+from hierdb import methods
+from hierdb.api.options import File
+from hierdb.errors import ModelError
+from hierdb.parameters import Values
+from hierdb.paths import printed
+from hierdb.read.layout import Source
+from hierdb.score.engine import ALL_CANDIDATES
+from hierdb.sklearn.carried import CarriedModel
+from hierdb.sklearn.frames import Names, answers_beside, rows_of, texts_of
+from hierdb.sklearn.labels import Keys, Spelling, keys_of, labels_of, own_keys
+from hierdb.store.swapping import swapping
+
+
+class HierDBClassifier(ClassifierMixin, BaseEstimator):
+    """Files texts into a taxonomy. `X` holds the texts; `y` holds paths, or lists of levels.
+
+    The arguments are those of `hierdb.build` and `Model.classify`. After `fit`, `model_` is the
+    `hierdb.Model`, and `classes_` names the columns of `predict_proba`.
+    """
+
+    def __init__(
+        self,
+        *,
+        method: str | None = None,
+        parameters: Values | None = None,
+        min_confidence: float | None = None,
+        language: str = "english",
+        taxonomy: Source | None = None,
+        text: Names = None,
+        separator: str | None = None,
+        threads: int | None = None,
+        memory: str | None = None,
+    ) -> None:
+        self.method = method
+        self.parameters = parameters
+        self.min_confidence = min_confidence
+        self.language = language
+        self.taxonomy = taxonomy
+        self.text = text
+        self.separator = separator
+        self.threads = threads
+        self.memory = memory
+
+    def fit(self, X: Any, y: Any) -> Self:
+        # `build` would also take another method's parameter, which would change nothing here.
+        methods.assign(self.parameters or {}, [methods.find(self.method)])
+        texts = texts_of(X, self.text)
+        labels = labels_of(y, len(texts))
+        model = CarriedModel(threads=self.threads, memory=self.memory)
+        hierdb.build(
+            model.file,
+            {"text": texts, "path": labels},
+            taxonomy=self.taxonomy,
+            language=self.language,
+            methods=self.method,
+            parameters=self.parameters,
+            separator=self.separator,
+            threads=self.threads,
+            memory=self.memory,
+        )
+        return self._adopt(model, keys_of(labels, model, self.separator))
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Labels in the form of `y`. No answer is "", or -1 among numbers."""
+        paths = self._best_paths(X)
+        return self._spelling.spell(paths)
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """The confidence in each of `classes_`. The rest of a row's sum of 1 is shared out."""
+        texts = texts_of(X, self.text)
+        answers = self._answers(texts, ALL_CANDIDATES, None)
+        paths = answers["category"].to_pylist()
+        columns = np.array([self._spelling.columns.get(path, -1) for path in paths], int)
+        known = columns >= 0
+        shares = np.zeros((len(texts), len(self.classes_)))
+        shares[rows_of(answers)[known], columns[known]] = answers["confidence"].to_numpy()[known]
+        for row in shares:
+            others = row == 0
+            # Capped, so that a class which was no candidate never comes first.
+            row[others] = np.clip((1 - row.sum()) / max(1, others.sum()), 0, row.max() / 2)
+            row += max(0, 1 - row.sum()) / len(row)
+            row /= row.sum()
+        return shares
+
+    def classify(self, X: Any, k: int = 1) -> Any:
+        """`X` with rank, category and confidence, in pandas or Polars if it was, else Arrow."""
+        texts = texts_of(X, self.text)
+        return answers_beside(X, texts, self._answers(texts, k, self.min_confidence))
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of the rows whose whole path is right."""
+        paths = self._best_paths(X)
+        labels = labels_of(y, len(paths))
+        keys = keys_of(labels, self.model_, self.separator)
+        right = [printed(keys.get(a, "")) == b for a, b in zip(labels, paths, strict=True)]
+        return float(np.average(right, weights=sample_weight))
+
+    def save(self, model: File) -> None:
+        """Write a new model file, for the command line, SQL or the server."""
+        check_is_fitted(self)
+        with swapping(Path(model)) as swap:
+            if swap.file.exists():
+                raise ModelError(f"{model} already exists. Choose another name, or remove it.")
+            shutil.copyfile(self.model_.file, swap.draft)
+            swap.finish()
+
+    @classmethod
+    def load(cls, model: File) -> Self:
+        """A fitted estimator with a copy of a model file. Its classes are all the categories."""
+        with hierdb.open(model) as opened:
+            loaded = cls(language=opened.info()["language"])
+        copy = CarriedModel(Path(model).read_bytes())
+        return loaded._adopt(copy, own_keys(copy))
+
+    def set_params(self, **params: Any) -> Self:
+        """As usual; and `parameters__mu=500` sets one parameter of the method."""
+        prefix = "parameters__"
+        nested = {
+            n.removeprefix(prefix): params.pop(n) for n in list(params) if n.startswith(prefix)
+        }
+        super().set_params(**params)
+        if nested:
+            self.parameters = {**(self.parameters or {}), **nested}
+        return self
+
+    def _adopt(self, model: CarriedModel, keys: Keys) -> Self:
+        self._spelling = Spelling(keys, model)
+        self.model_, self.classes_ = model, self._spelling.classes
+        return self
+
+    def _best_paths(self, X: Any) -> list[str | None]:
+        answers = self._answers(texts_of(X, self.text), 1, self.min_confidence)
+        return answers["category"].to_pylist()
+
+    def _answers(self, texts: pa.ChunkedArray, k: int, min_confidence: float | None) -> pa.Table:
+        check_is_fitted(self)
+        answers = self.model_.classify_many(
+            {"text": texts}, k, min_confidence=min_confidence, method=self.method
+        )
+        return answers.drop_columns("text")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = tags.input_tags.one_d_array = tags.input_tags.allow_nan = True
+        return tags

@@ -9,7 +9,6 @@ from hierdb.cli.console import say
 from hierdb.cli.options import (
     Assignments,
     Columns,
-    Format,
     Limits,
     ModelFile,
     Output,
@@ -54,15 +53,24 @@ def evaluate(
         if report:
             write_report(report, opened, evaluations)
             say(f"Wrote {report}.")
+    for caveat in evaluations[0].caveats():
+        say(caveat)
     results = [asdict(evaluation) for evaluation in evaluations]
     if out.for_people:
         for title, rows in _tables(results).items():
             print(f"\n{title}", flush=True)
             out.write(rows)
-    elif out.format in (Format.csv, Format.tsv):
+    elif _is_flat(out):
         out.write([_pick(result, *HEADLINE, *CANDIDATES) for result in results])
     else:
         out.write(results)
+
+
+def _is_flat(out: Output) -> bool:
+    """Whether the format has no room for the lists."""
+    from hierdb.present.rows import format_of
+
+    return format_of(out.format, out.output) not in ("json", "jsonl", "parquet")
 
 
 def _tables(results: list[dict[str, Any]]) -> dict[str, list[dict[str, Any]]]:

@@ -53,13 +53,17 @@ class Confusion:
     category: str
     mistaken_for: str
     texts: int
-    example: str
+    examples: list[str]
 
 
 @dataclass(frozen=True)
 class Evaluation:
     method: str
     texts: int
+    seen_texts: int
+    """The rows whose text is one of the model's examples."""
+    unknown_categories: int
+    """The rows whose category the model lacks."""
     exact: float
     micro_f1: float
     macro_f1: float
@@ -72,6 +76,18 @@ class Evaluation:
     calibration: list[ConfidenceBin]
     thresholds: list[Threshold]
     confusions: list[Confusion]
+
+    def caveats(self) -> list[str]:
+        """What to know about the test rows before trusting the figures."""
+        causes = {
+            "a text that is among the model's examples, which flatters it": self.seen_texts,
+            "a category that the model lacks, and cannot be right": self.unknown_categories,
+        }
+        return [
+            f"{rows:,} of {self.texts:,} rows {'has' if rows == 1 else 'have'} {cause}."
+            for cause, rows in causes.items()
+            if rows
+        ]
 
 
 def evaluate(connection: Connection, method: str, engine: Engine) -> Evaluation:
@@ -96,6 +112,7 @@ def evaluate(connection: Connection, method: str, engine: Engine) -> Evaluation:
         thresholds=[Threshold(**row) for row in measured("thresholds")],
         confusions=[Confusion(**row) for row in measured("confusions")],
         **measured("candidates")[0],
+        **measured("overlap")[0],
     )
 
 

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from hierdb.errors import UsageError
+from hierdb.paths import SEPARATOR
 from hierdb.present.report_charts import Axis, Chart, Point, Series, percent
 
 if TYPE_CHECKING:
@@ -39,6 +41,7 @@ def write_report(
         evaluations=evaluations,
         labels=labels,
         label_sets=LABEL_SETS,
+        fork=_fork,
         charts=_method_charts(evaluations) | _label_charts(labels),
     )
     try:
@@ -55,6 +58,13 @@ def checked_name(file: str | os.PathLike[str]) -> Path:
     if not file.parent.is_dir():
         raise UsageError(f"Cannot write {file}: the folder {file.parent} does not exist.")
     return file
+
+
+def _fork(first: str, second: str) -> tuple[str, str, str]:
+    """The levels that two paths share, and the rest of each, which keeps at least its last name."""
+    above = zip(first.split(SEPARATOR)[:-1], second.split(SEPARATOR)[:-1], strict=False)
+    shared = "".join(name + SEPARATOR for name, _ in takewhile(lambda p: p[0] == p[1], above))
+    return shared, first.removeprefix(shared), second.removeprefix(shared)
 
 
 def _method_charts(evaluations: Sequence["Evaluation"]) -> dict[str, Chart]:

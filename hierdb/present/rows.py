@@ -35,10 +35,7 @@ def write_rows(batches: Rows, format: str | None, output: Path | None = None) ->
         stdout = _Stdout()
         _write(batches, format or "table", Target(cast(IO[bytes], stdout), stdout.is_terminal))
         return
-    extension = Path(output.name.lower().removesuffix(".gz")).suffix[1:]
-    extension = _OTHER_EXTENSIONS.get(extension, extension)
-    if extension in WRITERS and (format is None or extension in BINARY_FORMATS):
-        format = extension
+    format = format_of(format, output)
     if format is None:
         known = ", ".join(f".{name}" for name in WRITERS if name != "table")
         raise UsageError(f"Cannot tell how to write {output}. End it in {known}, or add --format.")
@@ -53,6 +50,15 @@ def write_rows(batches: Rows, format: str | None, output: Path | None = None) ->
         raise
     except OSError as error:
         raise UsageError(f"Cannot write {output}: {error.strerror or error}.") from None
+
+
+def format_of(format: str | None, output: Path | None) -> str | None:
+    """The format asked for, or else the one that the file's extension names."""
+    extension = Path(output.name.lower().removesuffix(".gz")).suffix[1:] if output else ""
+    extension = _OTHER_EXTENSIONS.get(extension, extension)
+    if extension in WRITERS and (format is None or extension in BINARY_FORMATS):
+        return extension
+    return format
 
 
 def stream_rows(

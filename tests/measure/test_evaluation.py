@@ -38,3 +38,20 @@ def test_a_text_with_several_categories(build):
     assert (one.precision, one.recall) == pytest.approx((1 / 2, 1 / 4))
     assert (three.precision, three.recall) == pytest.approx((1 / 3, 1 / 2))
     assert result.candidates_span_top_levels == pytest.approx(2 / 3)
+
+
+def test_rows_that_skew_the_figures_are_counted(build):
+    test = [("apple", "Food > Fruit"), ("apple", "Tools"), ("red apple", "Food > Frut")]
+    (result,) = build(EXAMPLES).evaluate(test)
+
+    assert (result.seen_texts, result.unknown_categories) == (2, 1)
+    assert [caveat[:16] for caveat in result.caveats()] == ["2 of 3 rows have", "1 of 3 rows has "]
+
+
+def test_confusions_come_commonest_first_with_three_short_examples(build):
+    test = [(f"saw {number}", "Food > Fruit") for number in range(4)] + [("apple " * 99, "Tools")]
+    first, second = build(EXAMPLES).evaluate(test, "bm25")[0].confusions
+
+    assert (first.category, first.mistaken_for, first.texts) == ("Food > Fruit", "Tools", 4)
+    assert first.examples == ["saw 0", "saw 1", "saw 2"]
+    assert second.examples == [("apple " * 99)[:159] + "…"]

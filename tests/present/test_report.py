@@ -1,0 +1,108 @@
+import csv
+import re
+
+import pytest
+from lxml import html
+
+import hierdb
+
+MARKUP = "<img src=x onerror=alert(1)>"
+EXAMPLES = [
+    ("red apple fruit", "Food > Fruit"),
+    ("rye bread", f"Food > {MARKUP}"),
+    ("steel saw", "Tools"),
+]
+TEST = [
+    ("apple", "Food > Fruit"),
+    ("saw", "Tools"),
+    ("bread </ul><script>alert(1)</script>", "Food > Fruit"),
+    ("steel saw", "Garden"),
+]
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    with hierdb.build(tmp_path_factory.mktemp("report") / "m.duckdb", EXAMPLES) as model:
+        yield model
+
+
+@pytest.fixture(scope="module")
+def report(model):
+    file = model.file.with_suffix(".html")
+    hierdb.write_report(file, model, model.evaluate(TEST, ["bm25", "lm"]))
+    return file
+
+
+def cells(row):
+    return [" ".join(cell.text_content().split()) for cell in row.xpath("td")]
+
+
+def test_the_report_holds_the_figures_and_every_plot(report):
+    page = html.parse(report)
+
+    # Half are exactly right; 4 of the 6 true nodes are among the 6 predicted.
+    assert cells(page.xpath("//table[@id='overall']//tr")[1])[:3] == ["bm25", "50.0%", "66.7%"]
+    assert page.xpath("//svg/@aria-label") == [
+        "Micro-F1",
+        "Macro-F1",
+        "Calibration",
+        "Precision against share answered",
+        "By probability",
+        "By tf-icf",
+    ]
+    micro = page.xpath("//svg")[0]
+    assert micro.xpath("g/@data-series") == ["bm25", "lm"]
+    assert micro.xpath("g[1]//title/text()") == [
+        "bm25: 75% at level 1 (4 texts)",
+        "bm25: 50% at level 2 (2 texts)",
+    ]
+    ticks = [float(re.split("[ H]", line)[1]) for line in micro.xpath("path/@d")]
+    assert float(micro.xpath("g[1]/circle/@cy")[1]) == (ticks[0] + ticks[-1]) / 2
+    assert len(page.xpath("//p[@class='caveat']")) == 2
+
+
+def test_confusions_show_where_the_paths_part_and_text_stays_text(report):
+    page = html.parse(report)
+    row = page.xpath("//table[@class='confusions']//tr")[1]
+
+    assert cells(row) == ["Food > Fruit", f"… > {MARKUP}", "1", TEST[2][0]]
+    assert not page.xpath("//script | //img")
+
+
+def test_it_draws_in_chromium_from_its_one_file(report, chromium):
+    with chromium.new_page(viewport={"width": 400, "height": 800}) as page:
+        heard = []
+        page.on("request", lambda request: heard.append(request.url))
+        page.on("console", lambda message: heard.append(message.text))
+        page.goto(report.as_uri())
+
+        assert heard == [report.as_uri()]
+        assert [plot.bounding_box()["height"] > 150 for plot in page.locator("svg").all()] == [
+            True
+        ] * 6
+        assert page.evaluate("document.documentElement.scrollWidth") <= 400
+
+
+def test_a_model_without_examples_and_a_test_without_answers(build, tmp_path):
+    model = build(taxonomy=["Food > Fruit"])
+    hierdb.write_report(tmp_path / "r.html", model, model.evaluate([("zzqx", "Food")]))
+
+    assert "No text was filed in a wrong category" in (tmp_path / "r.html").read_text()
+
+
+def test_the_command_writes_the_report_beside_a_flat_table(model, cli, tmp_path):
+    with (tmp_path / "test.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("text", "path"), *TEST])
+    done = cli("evaluate", model.file, "test.csv", "--report", "r.html", "--output", "out.csv")
+
+    assert "Evaluation of m.duckdb" in (tmp_path / "r.html").read_text()
+    assert "1 of 4 rows has a category that the model lacks" in done.stderr
+    (row,) = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
+    assert row["texts"] == "4" and "levels" not in row
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("model.duckdb", "must end in .html"), ("no/r.html", "does not exist")]
+)
+def test_a_bad_name_is_refused_before_any_work(cli, name, cause):
+    assert cause in cli("evaluate", "absent", "absent.csv", "--report", name, status=2).stderr

@@ -1,5 +1,6 @@
 """The model being served, which follows its file."""
 
+import gc
 import logging
 import shutil
 import tempfile
@@ -8,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from weakref import WeakSet
 
 import hierdb
 from hierdb.errors import HierDBError, ModelError
@@ -26,13 +28,14 @@ class LiveModel:
         self.replacement_refused = False
         self._resources = resources
         self._methods_used: set[str] = set()
+        self._snapshots: WeakSet[object] = WeakSet()
         hierdb.open(file, **vars(resources)).close()  # for its messages on a missing or bad file
         self._version = self._file_version()
         self._load()
 
     def using(self, method: str | None) -> "hierdb.Model":
         """The model. Its successors will have `method` loaded before they take over."""
-        if method in self.info["methods"]:
+        if method and method in self.info["methods"]:
             self._methods_used.add(method)
         return self.model
 
@@ -62,6 +65,8 @@ class LiveModel:
                 before, seen = seen, self._file_version()
                 if seen == before:  # or it may still be being written
                     self.refresh()
+                if len(self._snapshots) > 1:
+                    gc.collect()  # an old model is large, and an idle process never collects
 
         follower = threading.Thread(target=follow, name="hierdb-follow")
         follower.start()
@@ -90,16 +95,14 @@ class LiveModel:
                 _warm(model, self._methods_used.copy() & info["methods"].keys())
             except HierDBError as error:
                 raise ModelError(str(error).replace(str(copy), str(self.file))) from None
+        self._snapshots.add(model.snapshot())
         self.model, self.info, self.loaded_at = model, info, datetime.now(UTC)
 
 
 def _warm(model: "hierdb.Model", methods: Iterable[str]) -> None:
     """Load what requests will need, which also shows that the file works."""
-    text = " ".join(row["category"] for row in model.sql(_SOME_PATHS).to_pylist())
+    text = " ".join(model.tree(depth=1)["name"][:3].to_pylist())
     for method in (None, *methods):
         model.classify(text, method=method)
         model.classify_many([text], method=method)
     model.explain(text)
-
-
-_SOME_PATHS = "SELECT path AS category FROM _hierdb.categories LIMIT 3"

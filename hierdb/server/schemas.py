@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from hierdb.limits import MAX_NAME_CHARACTERS, MAX_PATH_DEPTH
 from hierdb.server import limits
@@ -11,6 +11,8 @@ from hierdb.server import limits
 K = Annotated[int, Field(ge=1, le=limits.MAX_K, description="Up to this many categories a text.")]
 Name = Annotated[str, StringConstraints(max_length=MAX_NAME_CHARACTERS)]
 CategoryPath = Annotated[str, StringConstraints(max_length=MAX_NAME_CHARACTERS * MAX_PATH_DEPTH)]
+# JavaScript cuts emoji in half when it shortens a string, and UTF-8 cannot hold a half.
+Text = Annotated[str, AfterValidator(lambda text: text.encode(errors="replace").decode())]
 
 
 def _example(**fields: Any) -> ConfigDict:
@@ -47,13 +49,21 @@ class OneText(Answering):
 
 class ManyTexts(Answering):
     model_config = _example(texts=["wireless earbuds", "frying pan"])
-    texts: list[str | None] = Field(max_length=limits.MAX_BATCH_TEXTS)
+    texts: list[Text | None] = Field(max_length=limits.MAX_BATCH_TEXTS)
 
 
 class TextToExplain(Scoring):
     model_config = _example(text="wireless earbuds")
     text: str
     k: K = 5
+
+
+class Branch(Strict):
+    under: CategoryPath | None = Field(None, description="List what lies below this category.")
+    depth: int | None = Field(None, ge=1, description="List this many levels.")
+    search: Name | None = Field(None, description="Part of a name, or the start of a code.")
+    offset: int = Field(0, ge=0, lt=2**31)
+    limit: int = Field(100, ge=1, le=limits.MAX_TREE_ROWS)
 
 
 class FileLayout(Strict):
@@ -71,7 +81,7 @@ class Prediction(BaseModel):
     rank: int
     category: str
     confidence: float
-    code: str | None
+    code: str | None = None
 
 
 class BatchRow(BaseModel):
@@ -93,6 +103,21 @@ class Explanation(Prediction):
     model_config = ConfigDict(extra="allow")
     score: float | None
     words: list[Word]
+
+
+class Category(BaseModel):
+    category: str
+    name: str
+    depth: int
+    code: str | None
+    children: int
+    documents: int = Field(description="The examples in its whole subtree.")
+    own_documents: int
+
+
+class Categories(BaseModel):
+    total: int = Field(description="How many there are on all pages together.")
+    categories: list[Category]
 
 
 class Preview(BaseModel):

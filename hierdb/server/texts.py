@@ -40,10 +40,19 @@ def explain(asked: schemas.TextToExplain, live: Live) -> Any:
     return live.using(asked.method).explain(**asked.model_dump())
 
 
+@router.get("/tree", response_model=schemas.Categories, dependencies=[taking_turns(4)])
+def tree(asked: Annotated[schemas.Branch, Query()], live: Live) -> Any:
+    """A page of categories, each before its children. A search puts the largest first."""
+    rows = live.model.tree(asked.under, asked.depth, search=asked.search)
+    if asked.search:
+        rows = rows.sort_by([("documents", "descending")])
+    return {"total": len(rows), "categories": rows.slice(asked.offset, asked.limit).to_pylist()}
+
+
 @router.get("/health")
 async def health(live: Live) -> schemas.Health:
     """Whether the server is up, and what it serves."""
-    facts = live.info | {"methods": list(live.info["methods"])}
+    facts: dict[str, Any] = live.info | {"methods": list(live.info["methods"])}
     return schemas.Health(
         model=live.file.name,
         loaded_at=live.loaded_at,

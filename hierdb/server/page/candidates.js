@@ -28,7 +28,10 @@ const update = latestOnly(byId("text-problem"), async (signal) => {
   const headline = answer ? answerLine(answer) : note("No category reaches the minimum confidence.");
   show(headline, candidates, answer);
   // The words take longer, and some methods have none.
-  const explained = await ask("explain", { json, signal }).catch(() => []);
+  const explained = await ask("explain", { json, signal }).catch((error) => {
+    if (error.status !== 400) throw error;
+    return [];
+  });
   if (explained.length && !signal.aborted) show(headline, explained, answer);
 });
 

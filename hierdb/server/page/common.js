@@ -38,7 +38,8 @@ export async function call(endpoint, { query = {}, json, file, signal } = {}) {
   });
   if (response.ok) return response;
   const { detail } = await response.json().catch(() => ({}));
-  throw new Error(detail ?? `The server answered with status ${response.status}.`);
+  const message = detail ?? `The server answered with status ${response.status}.`;
+  throw Object.assign(new Error(message), { status: response.status });
 }
 
 export const ask = async (endpoint, options) => (await call(endpoint, options)).json();

@@ -19,8 +19,9 @@ async function addPage(list, query, signal) {
   const offset = list.children.length;
   const page = await ask("tree", { query: { ...query, offset, limit: PAGE_ROWS }, signal });
   list.append(...page.categories.map((category) => item(category, "search" in query)));
-  if (!page.more) return;
-  const button = element("button", { type: "button", className: "more" }, "Show more");
+  const left = page.total - list.children.length;
+  if (left <= 0) return;
+  const button = element("button", { type: "button", className: "more" }, `Show more (${count(left)} left)`);
   const last = element("li", {}, button);
   button.onclick = () => {
     last.remove();

@@ -1,0 +1,87 @@
+import csv
+import io
+import zipfile
+
+import openpyxl
+import pytest
+
+from hierdb.server import limits
+
+FORMULAS = ["=1+1", "+pan", "-pan", "@SUM(A1)"]
+
+
+def workbook(**sheets):
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(stream)
+    return stream.getvalue()
+
+
+def test_a_csv_comes_back_with_its_own_cells_and_no_formula(client, shop):
+    content = "sku;Titel;=note\n" + "".join(f"007;frying pan é;{cell}\n" for cell in FORMULAS)
+    query = {"name": 'my "café".csv', "text": "titel", "encoding": "windows-1252"}
+    reply = client.post("/classify_file", params=query, content=content.encode("windows-1252"))
+
+    assert reply.content.startswith(b"\xef\xbb\xbf")
+    assert reply.headers["content-disposition"].endswith("''my%20%22caf%C3%A9%22-classified.csv")
+    header, *rows = csv.reader(reply.content.decode("utf-8-sig").splitlines())
+    (best,) = shop.classify("frying pan é")
+    assert header == ["sku", "Titel", "'=note", "rank", "category", "confidence"]
+    assert [row[:-1] for row in rows] == [
+        ["007", "frying pan é", f"'{cell}", "1", best.category] for cell in FORMULAS
+    ]
+    assert float(rows[0][-1]) == best.confidence
+
+
+def test_a_downloaded_workbook_holds_no_formula(client):
+    content = "\n".join(["text", *FORMULAS])
+    reply = client.post("/classify_file", params={"format": "xlsx"}, content=content)
+
+    cells = openpyxl.load_workbook(io.BytesIO(reply.content)).active["A"][1:]
+    assert [(cell.value, cell.data_type) for cell in cells] == [(text, "s") for text in FORMULAS]
+
+
+def test_a_workbook_is_previewed_and_comes_back_as_one(client, shop):
+    content = workbook(Empty=[], Notes=[["a"], ["b"]], Stock=[["id", "name"], [7, "hiking boots"]])
+
+    preview = client.post("/preview_file", content=content).json()
+    assert (preview["tables"], preview["first_rows"]) == (["Notes", "Stock"], [["b"]])
+    reply = client.post(
+        "/classify_file", params={"table": "Stock", "text": "name"}, content=content
+    )
+    _, row = openpyxl.load_workbook(io.BytesIO(reply.content)).active.values
+    assert row[:4] == (7, "hiking boots", 1, shop.classify("hiking boots")[0].category)
+
+
+def archive_of_zeros():
+    stream = io.BytesIO()
+    with (
+        zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open("xl/worksheets/sheet1.xml", "w") as member,
+    ):
+        for _ in range(limits.MAX_UNPACKED_BYTES // limits.MB + 1):
+            member.write(bytes(limits.MB))
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (lambda _: b"id,title\n1,pan\n", "text=title"),
+        (lambda _: b"text\ncaf\xe9\n", "line 2: the text is not UTF-8"),
+        (lambda _: b"PK\x03\x04 cut short", "not a workbook that can be read"),
+        (lambda shop: shop.file.read_bytes()[:20_000], "neither a CSV file nor a workbook"),
+        (lambda _: b"text\n" + b"a\n" * 1_000_001, "1,000,000 rows"),
+        (lambda _: archive_of_zeros(), "250 MB unpacked"),
+    ],
+)
+def test_a_file_that_cannot_be_used_gets_one_message(client, shop, content, cause):
+    reply = client.post("/classify_file", params={"name": "in.csv"}, content=content(shop))
+
+    assert reply.status_code == 400
+    assert reply.json()["detail"].startswith("in.csv")
+    assert cause in reply.json()["detail"]

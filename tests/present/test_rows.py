@@ -43,7 +43,9 @@ def cells(text, delimiter=","):
 
 
 def sheet(path):
-    return CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    return (
+        CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    )
 
 
 @pytest.fixture

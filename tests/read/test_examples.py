@@ -189,3 +189,13 @@ def test_the_papers_filter():
     found = read_examples([[("a", label) for label in labels]], Layout(odp_filter=True))
     assert [key for batch in found for key in batch["key"].to_pylist()] == ["Arts\x1fBands"] * 3
     assert found.skipped == {"ODP filter": 4}
+
+
+def test_a_doubled_space_makes_no_second_category(paths):
+    labels = ["Fresh  Fruit > A", "Fresh\xa0Fruit", "Fresh Fruit > B", "Odd  Name"]
+    assert paths(*labels) == ["Fresh Fruit ~ A", "Fresh Fruit", "Fresh Fruit ~ B", "Odd  Name"]
+
+
+def test_paths_that_differ_only_in_case_are_pointed_out():
+    [note] = read_examples([[("a", "Food"), ("b", "FOOD")]], Layout()).notes
+    assert "row 2: 'FOOD' and 'Food' differ only in letter case" in note

@@ -88,7 +88,7 @@ def test_siblings_of_one_name_stay_apart(taxonomy, save):
         ("id,name,above\n1,A,\n2,B,1\n", "needs a column 'path'.*'above'"),
         ("1,,A\n2,1,B\n", "line 1: several columns, but no header"),
         ("1 - A\n2 - A > B\nA > C\n", "line 3: no code"),
-        ("Food\n  Fruit\n  Nuts\nTools\n", "indentation"),
+        ("Food\n  Fruit/Veg\n  Nuts\nTools\n", "indentation"),
         ("id,parent,name\n" + "".join(f"{n + 1},{n},A\n" for n in range(70)), "deeper than 64"),
         ("path\n", "No categories"),
         ("", "No categories"),
@@ -97,3 +97,8 @@ def test_siblings_of_one_name_stay_apart(taxonomy, save):
 def test_faults_are_named(taxonomy, save, content, message):
     with pytest.raises(InputError, match=message):
         taxonomy(save("a.csv", content))
+
+
+def test_the_level_columns_of_the_examples_serve_the_taxonomy(taxonomy, save):
+    file = save("a.csv", "Dept,Aisle\nFood,Fruit\n")
+    assert list(taxonomy(file, path=("Dept", "Aisle"))) == ["Food ~ Fruit"]

@@ -86,6 +86,8 @@ def test_half_a_surrogate_pair_gets_a_message(texts):
         ("", []),
         ("id,text\n1,apple\n", ["apple"]),
         ("text\napple\n", ["apple"]),
+        ("Inbox\n\nid,text\n1,apple\n", ["apple"]),
+        ("Text, call or write\n", ["Text, call or write"]),
         ("ID\tText\n1\tapple\n", ["apple"]),
         ('{"text": "apple"}\n', ["apple"]),
         ('["apple", "saw"]', ["apple", "saw"]),
@@ -99,3 +101,12 @@ def test_stdin_is_recognised_by_its_content(texts, monkeypatch, content, expecte
 def test_a_table_without_a_text_column_is_not_taken_for_lines(texts, save):
     with pytest.raises(InputError, match=r"--text title$"):
         texts(save("inbox.txt", "id,title\n1,apple\n"))
+
+
+def test_only_a_column_of_several_types_becomes_text(texts):
+    day = datetime.date(2020, 1, 2)
+    columns = {"text": ["a", "b"], "mixed": [day, 5], "gap": [True, np.nan], "n": [1, 2.5]}
+    assert [row for row, _ in texts(columns)] == [
+        {"text": "a", "mixed": "2020-01-02", "gap": True, "n": 1},
+        {"text": "b", "mixed": "5", "gap": None, "n": 2.5},
+    ]

@@ -56,7 +56,7 @@ def _is_odp(file: InputFile, _: Request) -> object:
 
 def _is_curlie(file: InputFile, _: Request) -> object:
     has_the_name = re.search(r"-[cs]\.tsv(\.gz)?$", file.name)
-    return has_the_name and re.match(r"\w+://|\d+\t|$", file.first_line)
+    return has_the_name and re.match(r"\w+://|\d+[\t,;]|$", file.first_line)
 
 
 def _is_json(file: InputFile, _: Request) -> object:

@@ -12,7 +12,7 @@ from hierdb.read.files import InputFile, split_lines
 from hierdb.read.rows import Request, Rows, numbered, text_rows
 
 # Google's "1 - Animals", Shopify's "gid://shopify/... : Animals", or a code and a tab.
-_CODED_LINES = (r"(\d+)\s+-\s+(.+)", r"(\S+)\s+:\s+(.+)", r"(\S*\d\S*) *\t([^\t]+)")
+_CODED_LINES = (r"(\d+)\s+[-\u2013]\s+(.+)", r"(\S+)\s+:\s+(.+)", r"(\S*\d\S*) *\t([^\t]+)")
 
 
 def read(file: InputFile, request: Request) -> Iterator[Rows]:

@@ -13,6 +13,11 @@ def test_pages_find_their_categories_in_the_file_beside_them(examples, taxonomy,
     assert taxonomy(categories) == {"Arts ~ Art History": "42"}
 
 
+def test_categories_saved_with_commas_do_not_pass_for_paths(taxonomy, save):
+    with pytest.raises(InputError, match="line 1: expected a category's id"):
+        taxonomy(save("a-s.tsv", CATEGORIES.replace("\t", ",")))
+
+
 def test_missing_categories_are_named(examples, save):
     pages = save("a-c.tsv", PAGES)
     with pytest.raises(InputError, match=r"needs a-s\.tsv"):

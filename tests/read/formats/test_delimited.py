@@ -90,3 +90,15 @@ def test_any_table_survives_across_blocks(texts, save, monkeypatch, delimiter, a
     last_line = len(content.getvalue().encode().splitlines()) + 1
     with pytest.raises(InputError, match=f"line {last_line}: the column 'text' is missing"):
         texts(save("a.csv", content.getvalue() + "short\n"))
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_lines_are_counted_through_cells_and_gaps(examples, save, end):
+    content = 'text,top,sub\n"two\nlines",A,B\n\n,,\n"a\n\nb",A,B\nsaw,,C\n'.replace("\n", end)
+    with pytest.raises(InputError, match="line 9: level 1"):
+        examples(save("a.csv", content), path=("top", "sub"))
+
+
+@pytest.mark.parametrize("title", ["Inbox\n\n", "# exported today\n", "sep=,\n"])
+def test_a_title_above_a_single_column(texts, save, title):
+    assert [text for _, text in texts(save("a.csv", title + "text\napple\n"))] == ["apple"]

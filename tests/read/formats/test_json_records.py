@@ -49,3 +49,11 @@ def test_fields_that_appear_or_change_later_are_kept(texts, save, monkeypatch):
 def test_a_boolean_among_numbers_is_not_made_a_number(texts, save):
     file = save("a.json", '[{"text": "a", "x": 1.5}, {"text": "b", "x": true}]')
     assert [row["x"] for row, _ in texts(file)] == ["1.5", "true"]
+
+
+def test_a_minified_document_may_be_longer_than_a_line(texts, save, monkeypatch):
+    file = save("a.json", json.dumps(["a" * 2**20] * 33))
+    assert len(texts(file)) == 33
+    monkeypatch.setattr(files, "MAX_DOCUMENT_BYTES", 2**20)
+    with pytest.raises(InputError, match="over the limit of 1 MB"):
+        texts(save("b.json", json.dumps(["apple"] * 2**17, indent=1)))

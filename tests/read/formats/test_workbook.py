@@ -49,3 +49,13 @@ def test_cells_keep_their_types(texts, workbook):
         {"id": "007", "n": 7, "when": times[0], "text": "a"},
         {"id": "8", "n": 8, "when": times[1], "text": None},
     ]
+
+
+def test_a_merged_cell_belongs_to_each_of_its_rows(examples, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range("B2:C2", "Stock")
+        sheet.write_column("B3", ["text", "apple", "pear", "saw"])
+        sheet.write_column("C3", ["path", None, None, "Tools"])
+        sheet.merge_range("C4:C5", "Food")
+    assert examples(tmp_path / "a.xlsx") == [("apple", "Food"), ("pear", "Food"), ("saw", "Tools")]

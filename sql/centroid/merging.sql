@@ -24,7 +24,7 @@ WITH RECURSIVE _families AS (
     SELECT parent_id, count(*) AS children FROM _hierdb.categories GROUP BY parent_id
 ),
 _shares (node_id, category_id, share) AS (
-    SELECT category_id, category_id, if(children IS NULL, 1, alpha)::DOUBLE
+    SELECT category_id, category_id, CASE WHEN children IS NULL THEN 1 ELSE alpha END::DOUBLE
     FROM _hierdb.categories
     LEFT JOIN _families ON _families.parent_id = category_id
     UNION ALL

@@ -32,7 +32,8 @@ CREATE OR REPLACE MACRO _hierdb.bayes_sizes(members, grams) AS TABLE
 SELECT
     text_id, fork_id, class_id,
     sum(documents) / sum(sum(documents)) OVER (PARTITION BY text_id, fork_id) AS prior,
-    sum(if(grams = 'terms', _plain.length, _with_stop_words.length))::BIGINT AS length
+    sum(CASE WHEN grams = 'terms' THEN _plain.length ELSE _with_stop_words.length END)::BIGINT
+        AS length
 FROM query_table(members)
 JOIN _hierdb.category_sizes AS _plain USING (category_id)
 JOIN _hierdb.gram_lengths AS _with_stop_words USING (category_id)
@@ -102,10 +103,10 @@ _counted AS (
     SELECT
         text_id, fork_id, class_id, word, n, p_collection, length,
         coalesce(held_term, 0) AS n_term,
-        if(bigram IS NULL, NULL, coalesce(held_bigram, 0)) AS n_bigram,
-        if(bigram IS NULL, NULL, coalesce(held_short, 0)) AS n_short,
-        if(trigram IS NULL, NULL, coalesce(held_trigram, 0)) AS n_trigram,
-        if(trigram IS NULL, NULL, coalesce(held_long, 0)) AS n_long
+        CASE WHEN bigram IS NOT NULL THEN coalesce(held_bigram, 0) END AS n_bigram,
+        CASE WHEN bigram IS NOT NULL THEN coalesce(held_short, 0) END AS n_short,
+        CASE WHEN trigram IS NOT NULL THEN coalesce(held_trigram, 0) END AS n_trigram,
+        CASE WHEN trigram IS NOT NULL THEN coalesce(held_long, 0) END AS n_long
     FROM _places
     JOIN _sizes USING (text_id, fork_id)
     LEFT JOIN _held AS _1 (text_id, fork_id, class_id, term, held_term)
@@ -131,7 +132,8 @@ _smoothed AS (
 )
 SELECT
     text_id, fork_id, class_id, word,
-    n * ln(if(grams = 'trigrams' AND back_off = 0, add_one, s_trigram) / p_collection) AS part
+    n * ln(CASE WHEN grams = 'trigrams' AND back_off = 0 THEN add_one ELSE s_trigram END / p_collection)
+        AS part
 FROM _smoothed
 UNION ALL
 SELECT text_id, fork_id, class_id, NULL, ln(prior) FROM _sizes;

@@ -22,9 +22,3 @@ LEFT JOIN _subtrees USING (category_id)
 LEFT JOIN _families USING (category_id)
 LEFT JOIN _hierdb.category_sizes AS own USING (category_id);
 COMMENT ON VIEW _hierdb.tree IS 'Each category with the documents in its subtree, and its own';
-
--- For analysts. One who has put something else under this name keeps it.
-CREATE VIEW IF NOT EXISTS main.tree AS
-SELECT category, name, depth, code, children, documents, own_documents
-FROM _hierdb.tree
-ORDER BY names;

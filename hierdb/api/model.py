@@ -189,6 +189,14 @@ class Model:
 
         return run_query(self.snapshot(), query)
 
+    def method_sql(self, method: str | None = None) -> str:
+        """The macros by which the file classifies and explains with a method."""
+        from hierdb.store.definitions import method_sql
+
+        chosen = methods.find(method)
+        values = chosen.values(self._stored_parameters(chosen))
+        return method_sql(self.snapshot(), chosen.sql_name, chosen.arguments(values))
+
     def snapshot(self) -> Snapshot:
         """The open file. A forked process cannot use its parent's, so it opens its own."""
         with self._lock:
@@ -212,12 +220,16 @@ class Model:
                 self._snapshot.close()
             self._snapshot, self._engines, self._paths = None, {}, {}
 
-    def _new_engine(self, snapshot: Snapshot, method: Method, parameters: Values | None) -> Engine:
-        if method.name not in snapshot.parameters:
+    def _stored_parameters(self, method: Method) -> dict[str, str]:
+        if method.name not in self.snapshot().parameters:
             command = method.prepared_by.format(model=self.file, method=method.name)
             raise ModelError(f"This model is not prepared for {method.name}. Run: {command}")
+        return self.snapshot().parameters[method.name]
+
+    def _new_engine(self, snapshot: Snapshot, method: Method, parameters: Values | None) -> Engine:
+        stored = self._stored_parameters(method)
         given = assign(parameters or {}, [method])[method.name]
-        values = method.values(snapshot.parameters[method.name] | given)
+        values = method.values(stored | given)
         arguments = method.arguments(values)
         for name in given.keys() - arguments.keys():
             raise UsageError(

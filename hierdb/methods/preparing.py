@@ -53,6 +53,7 @@ def publish(connection: Connection) -> None:
     model_id = uuid.uuid4().hex
     has_codes = scripts.scalar(connection, "SELECT count(code) > 0 FROM _hierdb.categories")
     write_settings(connection, model_id=model_id, has_codes=has_codes)
+    macros.publish_browsing(connection, model_id)
     for method, values in prepared(connection):
         for interface in macros.SIGNATURES if method.in_sql else ():
             names = [f"{interface}_{method.sql_name}"]

@@ -7,18 +7,14 @@ import sqlglot
 from sqlglot import exp
 
 from hierdb.store import scripts
+from hierdb.store.connection import Connection
 
-# Each body's first argument, and the defaults of the others.
+# What every method offers: each body's first argument, and the defaults of the others.
 SIGNATURES: dict[str, tuple[str, dict[str, object]]] = {
     "classify": ("query", {"k": 1, "min_confidence": None, "under": None}),
     "classify_table": ("source", {"k": 1, "min_confidence": None, "under": None}),
     "explain": ("query", {"k": 5, "under": None}),
 }
-
-
-@cache
-def _template(interface: str) -> exp.Expr:
-    return sqlglot.parse_one(scripts.source(f"interface/{interface}"), dialect="duckdb")
 
 
 def public_macro(
@@ -29,11 +25,10 @@ def public_macro(
     parameters: Mapping[str, object],
     model_id: str,
     has_codes: bool,
+    pretty: bool = False,
 ) -> str:
     """The CREATE MACRO statement of `name`, whose stored `parameters` are named arguments."""
-    body = _template(interface).copy()
-    for placeholder in list(body.find_all(exp.Placeholder)):
-        placeholder.replace(exp.Literal.string(model_id))
+    body = _body(interface, model_id)
     for call in list(body.find_all(exp.Anonymous)):
         if call.name.startswith("method_") and isinstance(call.parent, exp.Table):
             call.set("this", call.name.replace("method", method, 1))
@@ -42,12 +37,40 @@ def public_macro(
                 call.append("expressions", exp.column(parameter, quoted=True))
     if not has_codes:
         body.set("expressions", [column for column in body.expressions if column.name != "code"])
-
     first, defaults = SIGNATURES[interface]
+    return f"{_header(name, first, {**defaults, **parameters})}\n{written(body, pretty=pretty)}"
+
+
+def publish_browsing(connection: Connection, model_id: str) -> None:
+    """Write top_terms() and the view `tree`. An analyst who has a `tree` of their own keeps it."""
+    header = _header("top_terms", "under", {"k": 10})
+    connection.execute(f"{header}\n{written(_body('top_terms', model_id))}")
+    if scripts.run(connection, "store/tree_is_ours").fetchall():
+        connection.execute("DROP VIEW main.tree")
+    view = written(_body("tree", model_id))
+    connection.execute(f"CREATE VIEW IF NOT EXISTS main.tree AS {view}")
+
+
+def written(body: exp.Expr, *, pretty: bool = False) -> str:
+    return body.sql("duckdb", normalize_functions=pretty and "lower", comments=False, pretty=pretty)
+
+
+@cache
+def _template(interface: str) -> exp.Expr:
+    return sqlglot.parse_one(scripts.source(f"interface/{interface}"), dialect="duckdb")
+
+
+def _body(interface: str, model_id: str) -> exp.Expr:
+    body = _template(interface).copy()
+    for placeholder in list(body.find_all(exp.Placeholder)):
+        placeholder.replace(exp.Literal.string(model_id))
+    return body
+
+
+def _header(name: str, first: str, defaults: Mapping[str, object]) -> str:
+    """sqlglot has no syntax tree for this part of a macro."""
     arguments = [first] + [
         f"{exp.to_identifier(key, quoted=True).sql('duckdb')} := {exp.convert(value).sql('duckdb')}"
-        for key, value in {**defaults, **parameters}.items()
+        for key, value in defaults.items()
     ]
-    # sqlglot has no syntax tree for a macro's header.
-    header = f'CREATE OR REPLACE MACRO main."{name}"({", ".join(arguments)}) AS TABLE'
-    return f"{header}\n{body.sql('duckdb', normalize_functions=False, comments=False)}"
+    return f'CREATE OR REPLACE MACRO main."{name}"({", ".join(arguments)}) AS TABLE'

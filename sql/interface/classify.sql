@@ -1,7 +1,8 @@
 -- The body of classify(query, k, min_confidence, under), and of classify_METHOD.
 -- method_scores stands for the method's own macro.
 WITH _text AS MATERIALIZED (
-    SELECT 0 AS text_id, CAST(query AS VARCHAR) AS text
+    SELECT 0 AS text_id, _given AS text
+    FROM (SELECT CAST(query AS VARCHAR) AS _given)
     WHERE _hierdb.check_call(:model_id, k, min_confidence, under)
 ),
 _scored AS (

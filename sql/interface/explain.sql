@@ -2,7 +2,8 @@
 -- score split by where it came from, and by word. examples + ancestors + name + other = score.
 -- method_scores and method_parts stand for the method's own macros.
 WITH _text AS MATERIALIZED (
-    SELECT 0 AS text_id, CAST(query AS VARCHAR) AS text
+    SELECT 0 AS text_id, _given AS text
+    FROM (SELECT CAST(query AS VARCHAR) AS _given)
     WHERE _hierdb.check_call(:model_id, k, NULL, under)
 ),
 _scored AS (

@@ -1,0 +1,66 @@
+"""The SQL behind a method, for people to read.
+
+DuckDB keeps neither a macro's comments nor its layout. So the model says which macros a method
+calls, and the files of `sql/` give their text.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+import sqlglot
+
+from hierdb.store import macros, scripts
+from hierdb.store.reading import Snapshot
+
+_NAME = re.compile(r'_hierdb\."?(\w+)')
+_MACRO = re.compile(
+    r"(?P<head>^(?:--.*\n)*"
+    r"CREATE (?:OR REPLACE )?MACRO (?:IF NOT EXISTS )?_hierdb\.(?P<name>\w+)\([^)]*\)\s+AS"
+    r"(?: TABLE\b)?)(?P<body>(?s:.*?));$",
+    re.MULTILINE,
+)
+
+
+def method_sql(snapshot: Snapshot, method: str, arguments: Mapping[str, object]) -> str:
+    """The method's public macros, each after the macros that it calls."""
+    with snapshot.cursor() as cursor:
+        stored = dict(scripts.run(cursor, "store/macros").fetchall())
+    sources, shown = _sources(), set()
+
+    def called_by(definition: str) -> Iterator[str]:
+        for name in _NAME.findall(definition):
+            if name in stored and name not in shown:
+                shown.add(name)
+                yield from called_by(stored[name])
+                yield _formatted(sources[name], stored[name])
+
+    statements = []
+    for interface in macros.SIGNATURES:
+        public = macros.public_macro(
+            interface,
+            f"{interface}_{method}",
+            method=method,
+            parameters=arguments,
+            model_id=snapshot.settings["model_id"],
+            has_codes=snapshot.has_codes,
+            pretty=True,
+        )
+        statements += [*called_by(public), public]
+    return "\n".join(f"{statement};\n" for statement in statements)
+
+
+def _sources() -> dict[str, list[re.Match[str]]]:
+    found = defaultdict(list)
+    for file in sorted((scripts.ROOT / "sql").rglob("*.sql")):
+        for macro in _MACRO.finditer(file.read_text(encoding="utf-8")):
+            found[macro["name"]].append(macro)
+    return found
+
+
+def _formatted(variants: list[re.Match[str]], stored: str) -> str:
+    """`enrich` replaces a macro by one that reads other tables, which tells the two apart."""
+    names = set(_NAME.findall(stored))
+    macro = min(variants, key=lambda variant: len(names ^ set(_NAME.findall(variant["body"]))))
+    body = sqlglot.parse_one(macro["body"], dialect="duckdb")
+    return f"{macro['head']}\n{macros.written(body, pretty=True)}"

@@ -167,7 +167,7 @@ def _trace(entries: list[Entry], source: str) -> list[list[str]]:
     nodes: dict[str, Node] = {}
     for entry in entries:
         id_, parent = entry[identifier], entry["parent"]
-        name = clean_name(entry.get("name", id_))
+        name = clean_name(str(entry.get("name", id_)))
         if not id_ or not name:
             raise InputError(f"{source}, {entry['place']}: no {'name' if id_ else identifier}.")
         is_top = parent not in ids and parent.casefold() in _NO_PARENT

@@ -19,6 +19,8 @@ except ImportError:
 
 # scikit-learn's weights are dense, so a wide fork is trained a few classes at a time.
 CLASSES_AT_ONCE = 100
+TOLERANCE = 0.1
+"""liblinear's own default for this solver. scikit-learn's is far stricter, and far slower."""
 _REST = -1
 # liblinear's random numbers and Python's warning filters are both global.
 _training = threading.Lock()
@@ -36,7 +38,7 @@ def hyperplanes(
         labels = np.where(np.isin(classes, distinct[start:][:CLASSES_AT_ONCE]), classes, _REST)
         # The warnings are about small classes and slow convergence, which a user cannot mend.
         with _training, warnings.catch_warnings(action="ignore"):
-            svm = LinearSVC(C=cost, dual=True, random_state=0).fit(vectors, labels)
+            svm = LinearSVC(C=cost, dual=True, tol=TOLERANCE, random_state=0).fit(vectors, labels)
         weights, biases = svm.coef_, svm.intercept_
         if len(svm.classes_) == 2:
             weights, biases = np.vstack([-weights, weights]), np.hstack([-biases, biases])

@@ -21,6 +21,12 @@ SELECT text_id, feature, weight
 FROM _hierdb.top_down_vectors('work_svm_counts')
 JOIN work_svm_terms USING (term);
 
+DROP TABLE work_svm_counts;
+
+CREATE OR REPLACE TEMP TABLE work_svm_weights (
+    fork_id INTEGER, class_id INTEGER, feature INTEGER, weight FLOAT
+);
+
 INSERT INTO _hierdb.top_down_routes
 WITH _placed AS (SELECT DISTINCT 0 AS owner_id, category_id FROM work_svm_documents)
 SELECT category_id, fork_id, class_id FROM _hierdb.routes('_placed') ORDER BY category_id;

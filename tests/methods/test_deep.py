@@ -161,7 +161,7 @@ def test_cosine_equals_its_formula(case):
     ],
     ids=str,
 )
-def test_deep_equals_its_formulas(case, parameters):
+def test_deep_equals_its_formulas(case, parameters, converged):
     model, examples, texts = case
     oracle = Oracle(examples, parameters)
     tolerance = 1e-3 if "classifier" in parameters else 2e-6

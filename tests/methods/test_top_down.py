@@ -16,6 +16,9 @@ from tests.methods.test_oh_myaeng import confidences, shares
 from tests.samples import random_examples, random_text
 
 
+pytestmark = pytest.mark.usefixtures("converged")
+
+
 def walk(vectors, paths, text, node=(), score=0):
     rows = [row for row, path in enumerate(paths) if path[: len(node)] == node]
     names = sorted({paths[row][: len(node) + 1] for row in rows})

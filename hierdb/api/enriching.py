@@ -1,13 +1,13 @@
 """Enrich a model: load a concept graph, and link its entities to the categories."""
 
 import logging
-from pathlib import Path
 
 from hierdb import progress
 from hierdb.api.model import Model
 from hierdb.api.options import File
+from hierdb.api.targets import file_of, reopened
 from hierdb.errors import InputError
-from hierdb.methods import assign, centroid, preparing, probase
+from hierdb.methods import assign, blend, centroid, preparing, probase
 from hierdb.parameters import Values
 from hierdb.read.concepts import GRAPH, SIMILARITIES, Pairs
 from hierdb.read.layout import Source
@@ -34,11 +34,11 @@ def enrich(
     `concepts` has rows of (concept, entity, count), and `similarities` of (concept, concept,
     similarity). Each is a headerless TSV file, maybe gzipped, a table or a list of triples.
     This prepares the methods `centroid` and `probase`; `parameters` are theirs, and are stored.
+    The default method is fitted again, to learn how far it can trust the entities.
     """
-    file = model.file if isinstance(model, Model) else Path(model)
-    chosen = [centroid.METHOD, probase.METHOD]
-    given = assign(parameters or {}, chosen)
-    with updated_model(file, Resources(threads, memory)) as connection:
+    resources = Resources(threads, memory)
+    given = assign(parameters or {}, [centroid.METHOD, probase.METHOD])
+    with updated_model(file_of(model), resources) as connection:
         scripts.create_tables(connection, "probase")
         scripts.run(connection, "text/phrases")
         _stage(connection, Pairs(concepts, GRAPH, encoding))
@@ -47,12 +47,11 @@ def enrich(
         if similarities is not None:
             _load_similarities(connection, Pairs(similarities, SIMILARITIES, encoding))
         stored = read_parameters(connection)
-        for method in chosen:
-            preparing.prepare(connection, method, stored.get(method.name, {}) | given[method.name])
+        for method in (centroid.METHOD, probase.METHOD, blend.METHOD):
+            values = stored.get(method.name, {}) | given.get(method.name, {})
+            preparing.prepare(connection, method, values)
         preparing.publish(connection)
-    if isinstance(model, Model):
-        model.close()  # its next call opens the enriched file
-    return Model(file, threads=threads, memory=memory)
+    return reopened(model, resources)
 
 
 def _stage(connection: Connection, pairs: Pairs) -> None:

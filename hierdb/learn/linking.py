@@ -19,7 +19,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array, eye_array
 
 from hierdb import progress
 from hierdb.count.language import stems
@@ -34,34 +34,24 @@ BLOCK_ROWS = 100_000
 
 def link_entities(connection: Connection, values: Values) -> None:
     """Fill the tables of `schema/probase/02_links.sql`, but for the norms."""
-    entities = scripts.scalar(connection, "SELECT count(*) FROM _hierdb.entities")
-    concepts = scripts.scalar(connection, "SELECT count(*) FROM _hierdb.concepts")
+    for table in ("entity_concepts", "near_concepts", "entity_links"):
+        connection.execute(f"TRUNCATE _hierdb.{table}")
     with progress.task("Finding typical concepts"):
-        query = "SELECT entity_id, concept_id, n::DOUBLE FROM _hierdb.concept_links"
-        counts = _matrix(connection, query, (entities, concepts))
-        typical = typicality(counts, values["beta"])
-        connection.execute("TRUNCATE _hierdb.entity_concepts")
-        kept = typical.tocoo()
-        _insert(connection, "_hierdb.entity_concepts", Entries(kept.row, kept.col, kept.data))
-
+        entities = len(connection.table("_hierdb.entities"))
+        counts = _by_concept(connection, "_hierdb.concept_links", entities)
+        _insert(connection, "_hierdb.entity_concepts", _entries(typicality(counts, values["beta"])))
     with progress.task("Finding the categories' concepts"):
-        category_ids, vectors = _category_vectors(connection, values, concepts)
-    query = "FROM _hierdb.concept_similarities"
-    similar = _matrix(connection, query, (concepts, concepts))
-    if not similar.nnz:
-        wanted, offered = (
-            np.bincount(m.indices, minlength=concepts) > 0 for m in (typical, vectors)
-        )
-        similar = nearest_concepts(counts, wanted, offered, values["neighbours"])
+        _index_phrases(connection)
+        scripts.run(connection, "concepts/category_concepts", **values)
+    _store_near_concepts(connection, counts, values["neighbours"])
     del counts
-    similar = similar.maximum(diags_array(np.ones(concepts))).tocsr()
+    _link(connection, "_hierdb.", values)
 
-    by_concept = _unit_rows(vectors).T.tocsr()
-    connection.execute("TRUNCATE _hierdb.entity_links")
-    for first, block in _blocks(_unit_rows(typical), "Linking entities"):
-        best = best_products(block @ similar, by_concept, values["links"], values["temperature"])
-        links = Entries(first + best.rows, category_ids[best.columns], best.values)
-        _insert(connection, "_hierdb.entity_links", links)
+
+def link_held_out(connection: Connection, values: Values) -> None:
+    """Fill work_entity_links, as `sql/concepts/held_out.sql` says."""
+    scripts.run(connection, "concepts/held_out", **values)
+    _link(connection, "work_", values)
 
 
 def typicality(counts: csr_array, beta: float) -> csr_array:
@@ -75,39 +65,47 @@ def typicality(counts: csr_array, beta: float) -> csr_array:
     return scores.copy()  # lets go of the room that the dropped entries took
 
 
-def nearest_concepts(
-    counts: csr_array, wanted: np.ndarray, offered: np.ndarray, neighbours: int
-) -> csr_array:
-    """For each `wanted` concept, the cosines of the nearest others among the `offered` ones."""
-    unit = _unit_rows(counts.T.tocsr())
-    rows, columns = np.flatnonzero(wanted), np.flatnonzero(offered)
-    by_entity = unit[columns].T.tocsr()
-    found = [Entries(rows[:0], columns[:0], np.zeros(0))]
-    for first, block in _blocks(unit[rows], "Comparing concepts") if neighbours else ():
-        # One more than is needed, since an offered concept finds itself.
-        best = best_products(block, by_entity, neighbours + 1)
-        one, other = rows[first + best.rows], columns[best.columns]
-        one, other, cosines = (each[one != other] for each in (one, other, best.values))
-        is_near = np.arange(len(one)) - np.searchsorted(one, one) < neighbours
-        found.append(Entries(one[is_near], other[is_near], cosines[is_near]))
-    one, other, cosines = map(np.concatenate, zip(*found, strict=True))
-    return csr_array((cosines, (one, other)), shape=(len(wanted), len(offered)))
-
-
-def _category_vectors(
-    connection: Connection, values: Values, concepts: int
-) -> tuple[np.ndarray, csr_array]:
-    """The ids of the categories that can be answers, and their concept vectors."""
+def _index_phrases(connection: Connection) -> None:
     scripts.run(connection, "concepts/last_words")
     last_words = connection.sql("FROM work_last_words").to_arrow_table()["word"]
     connection.register("work_stems", stems(last_words, read_settings(connection)["language"]))
     scripts.run(connection, "concepts/phrases")
     connection.unregister("work_stems")
-    scripts.run(connection, "concepts/category_concepts", **values)
-    query = "SELECT DISTINCT category_id FROM work_texts ORDER BY ALL"
-    ids = np.asarray(connection.sql(query).fetchnumpy()["category_id"])
-    vectors = _matrix(connection, "FROM _hierdb.category_concepts", (ids[-1] + 1, concepts))
-    return ids, vectors[ids]
+
+
+def _store_near_concepts(connection: Connection, counts: csr_array, neighbours: int) -> None:
+    given = "INSERT INTO _hierdb.near_concepts FROM _hierdb.concept_similarities"
+    if scripts.scalar(connection, given) or not neighbours:
+        return
+    wanted = _ids(connection, "_hierdb.entity_concepts", "concept_id")
+    offered = _ids(connection, "_hierdb.category_concepts", "concept_id")
+    unit = _unit_rows(counts.T.tocsr())
+    by_entity = unit[offered].T.tocsr()
+    for ids, block in _blocks(unit, wanted, "Comparing concepts"):
+        # One more than is needed, since an offered concept finds itself.
+        best = best_products(block, by_entity, neighbours + 1)
+        one, other = ids[best.rows], offered[best.columns]
+        one, other, cosines = (each[one != other] for each in (one, other, best.values))
+        is_near = np.arange(len(one)) - np.searchsorted(one, one) < neighbours
+        near = Entries(one[is_near], other[is_near], cosines[is_near])
+        _insert(connection, "_hierdb.near_concepts", near)
+
+
+def _link(connection: Connection, prefix: str, values: Values) -> None:
+    """Fill entity_links from entity_concepts and category_concepts, all under `prefix`."""
+    entities = _ids(connection, f"{prefix}entity_concepts", "entity_id")
+    categories = _ids(connection, "work_linkable", "category_id")
+    if not len(entities) or not len(categories):
+        return
+    typical = _unit_rows(_by_concept(connection, f"{prefix}entity_concepts", entities[-1] + 1))
+    vectors = _by_concept(connection, f"{prefix}category_concepts", categories[-1] + 1)
+    by_concept = _unit_rows(vectors[categories]).T.tocsr()
+    similar = _by_concept(connection, "_hierdb.near_concepts", typical.shape[1])
+    similar = similar.maximum(eye_array(similar.shape[0], format="csr"))
+    for ids, block in _blocks(typical, entities, "Linking entities"):
+        best = best_products(block @ similar, by_concept, values["links"], values["temperature"])
+        links = Entries(ids[best.rows], categories[best.columns], best.values)
+        _insert(connection, f"{prefix}entity_links", links)
 
 
 def _unit_rows(matrix: csr_array) -> csr_array:
@@ -116,18 +114,30 @@ def _unit_rows(matrix: csr_array) -> csr_array:
     return csr_array((scaled, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
-def _blocks(matrix: csr_array, description: str) -> Iterator[tuple[int, csr_array]]:
-    with progress.task(description, total=matrix.shape[0]) as advance:
-        for first in range(0, matrix.shape[0], BLOCK_ROWS):
-            block = matrix[first : first + BLOCK_ROWS]
-            yield first, block
-            advance(block.shape[0])
+def _blocks(
+    matrix: csr_array, rows: np.ndarray, description: str
+) -> Iterator[tuple[np.ndarray, csr_array]]:
+    with progress.task(description, total=len(rows)) as advance:
+        for first in range(0, len(rows), BLOCK_ROWS):
+            some = rows[first : first + BLOCK_ROWS]
+            yield some, matrix[some]
+            advance(len(some))
 
 
-def _matrix(connection: Connection, query: str, shape: tuple[int, int]) -> csr_array:
-    """A query's rows of (row, column, value)."""
-    rows, columns, entries = map(np.asarray, connection.sql(query).fetchnumpy().values())
-    return csr_array((entries, (rows, columns)), shape=shape)
+def _ids(connection: Connection, table: str, column: str) -> np.ndarray:
+    return np.sort(connection.table(table).select(column).distinct().fetchnumpy()[column])
+
+
+def _by_concept(connection: Connection, table: str, height: int) -> csr_array:
+    """A table of (row, concept, value), as a matrix with a column for each concept."""
+    rows, columns, entries = map(np.asarray, connection.table(table).fetchnumpy().values())
+    shape = height, len(connection.table("_hierdb.concepts"))
+    return csr_array((entries, (rows, columns)), shape=shape, dtype=float)
+
+
+def _entries(matrix: csr_array) -> Entries:
+    cells = matrix.tocoo()
+    return Entries(cells.row, cells.col, cells.data)
 
 
 def _insert(connection: Connection, table: str, entries: Entries) -> None:

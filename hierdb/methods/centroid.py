@@ -30,7 +30,7 @@ METHOD = Method(
     "centroid",
     "the cosine with tf-idf centroids, merged along the tree (ODP)",
     (*SCORING_PARAMETERS, ALPHA),
-    macros=("centroid/merging",),
+    macros=("score/search", "centroid/merging"),
     fit=fit,
     refresh=derive,
 )

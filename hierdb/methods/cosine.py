@@ -17,7 +17,7 @@ METHOD = Method(
     "cosine",
     "the best hit of a search by the cosine of term counts (search-based strategy)",
     (CANDIDATES,),
-    macros=("score/cosine",),
+    macros=("score/search", "score/cosine"),
     fit=derive,
     refresh=derive,
 )

@@ -44,7 +44,7 @@ METHOD = Method(
         Parameter("cost", 1.0, "the SVM's cost of an error (C)", 1e-6, 1e6),
     ),
     macros=(
-        *("score/bm25", "score/cosine", "score/language_models", "score/forks"),
+        *("score/search", "score/bm25", "score/cosine", "score/language_models", "score/forks"),
         *("deep/grams", "deep/search", "deep/classes", "deep/bayes", "score/deep"),
     ),
     document_tables=("document_vectors", "gram_counts"),

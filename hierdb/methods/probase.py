@@ -20,7 +20,8 @@ def fit(connection: Connection, values: Values) -> None:
             "probase needs a concept graph. Leave out --method probase, and then run: "
             "hierdb enrich MODEL CONCEPTS"
         )
-    scripts.run(connection, "score/probase")
+    for name in ("concepts/vectors", "concepts/signal", "score/probase"):
+        scripts.run(connection, name)  # DuckDB refuses these macros before their tables
     linking.link_entities(connection, values)
     refresh(connection, values)
 

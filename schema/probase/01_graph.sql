@@ -16,8 +16,8 @@ COMMENT ON TABLE _hierdb.entities IS 'The graph''s instances, such as Galaxy Nex
 COMMENT ON COLUMN _hierdb.entities.phrase IS 'The name''s words, spelled as texts are';
 
 CREATE TABLE IF NOT EXISTS _hierdb.concept_links (
-    concept_id INTEGER NOT NULL,
     entity_id INTEGER NOT NULL,
+    concept_id INTEGER NOT NULL,
     n BIGINT NOT NULL
 );
 COMMENT ON TABLE _hierdb.concept_links IS 'n(k,e): how often an entity was seen to be a concept';

@@ -15,9 +15,28 @@ COMMENT ON TABLE _hierdb.entity_phrases IS 'What texts are searched for: the ent
 COMMENT ON COLUMN _hierdb.entity_phrases.phrase_id IS 'The entity_id';
 COMMENT ON COLUMN _hierdb.entity_phrases.stem IS 'The phrase with its last word stemmed';
 
-CREATE TABLE IF NOT EXISTS _hierdb.entity_starts (word VARCHAR NOT NULL, longest INTEGER NOT NULL);
+CREATE TABLE IF NOT EXISTS _hierdb.entity_starts (opening VARCHAR NOT NULL, longest INTEGER NOT NULL);
 COMMENT ON TABLE _hierdb.entity_starts IS
-    'The first words of entity_phrases with several words, and the most words that start so';
+    'How the entity_phrases of several words open, and the most words that open so';
+
+CREATE TABLE IF NOT EXISTS _hierdb.concept_phrases AS FROM _hierdb.entity_phrases LIMIT 0;
+COMMENT ON TABLE _hierdb.concept_phrases IS 'Like entity_phrases, for finding concepts in documents';
+
+CREATE TABLE IF NOT EXISTS _hierdb.concept_starts AS FROM _hierdb.entity_starts LIMIT 0;
+COMMENT ON TABLE _hierdb.concept_starts IS 'Like entity_starts, for concept_phrases';
+
+CREATE TABLE IF NOT EXISTS _hierdb.concept_counts (
+    category_id INTEGER NOT NULL,
+    concept_id INTEGER NOT NULL,
+    tf BIGINT NOT NULL,
+    df BIGINT NOT NULL
+);
+COMMENT ON TABLE _hierdb.concept_counts IS
+    'How often a category''s own documents name a concept (tf), and how many of them do (df)';
+
+CREATE TABLE IF NOT EXISTS _hierdb.near_concepts AS FROM _hierdb.concept_similarities LIMIT 0;
+COMMENT ON TABLE _hierdb.near_concepts IS
+    'The sim(k,k'') that linking used: concept_similarities, or else each concept''s nearest few';
 
 CREATE TABLE IF NOT EXISTS _hierdb.category_concepts (
     category_id INTEGER NOT NULL,

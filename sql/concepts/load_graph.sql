@@ -32,6 +32,6 @@ DROP TABLE work_concepts;
 DROP TABLE work_entities;
 
 INSERT INTO _hierdb.concept_links
-SELECT concept_id, entity_id, sum(n) FROM work_links GROUP BY ALL ORDER BY entity_id, concept_id;
+SELECT entity_id, concept_id, sum(n) FROM work_links GROUP BY ALL ORDER BY entity_id, concept_id;
 
 DROP TABLE work_links;

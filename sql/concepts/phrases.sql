@@ -9,9 +9,11 @@ INSERT INTO _hierdb.entity_phrases
 SELECT entity_id, phrase, stem FROM work_stemmed('work_kept_entities') ORDER BY entity_id;
 
 TRUNCATE _hierdb.entity_starts;
-INSERT INTO _hierdb.entity_starts FROM _hierdb.phrase_starts('_hierdb.entity_phrases') ORDER BY word;
+INSERT INTO _hierdb.entity_starts FROM _hierdb.phrase_starts('_hierdb.entity_phrases') ORDER BY ALL;
 
-CREATE OR REPLACE TEMP TABLE work_concept_phrases AS
-SELECT concept_id AS phrase_id, phrase, stem FROM work_stemmed('_hierdb.concepts');
+TRUNCATE _hierdb.concept_phrases;
+INSERT INTO _hierdb.concept_phrases
+SELECT concept_id, phrase, stem FROM work_stemmed('_hierdb.concepts') ORDER BY concept_id;
 
-CREATE OR REPLACE TEMP TABLE work_concept_starts AS FROM _hierdb.phrase_starts('work_concept_phrases');
+TRUNCATE _hierdb.concept_starts;
+INSERT INTO _hierdb.concept_starts FROM _hierdb.phrase_starts('_hierdb.concept_phrases') ORDER BY ALL;

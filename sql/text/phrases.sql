@@ -17,44 +17,46 @@ SELECT text_id AS name, array_to_string(words, ' ') AS phrase
 FROM _hierdb.phrase_words('_names')
 WHERE len(words) > 0;
 
--- phrases(phrase) -> (word, longest): which words start a phrase of several, and of how many at most.
+-- phrases(phrase) -> (opening, longest): the first word of each phrase of two, the first two words
+-- of each longer one, and the most words that open so.
 CREATE OR REPLACE MACRO _hierdb.phrase_starts(phrases) AS TABLE
-SELECT words[1] AS word, max(len(words)) AS longest
+SELECT if(len(words) = 2, words[1], words[1] || ' ' || words[2]) AS opening, max(len(words)) AS longest
 FROM (SELECT string_split(phrase, ' ') AS words FROM query_table(phrases))
 WHERE len(words) BETWEEN 2 AND 8
-GROUP BY word;
+GROUP BY opening;
 
--- texts, phrases(phrase_id, phrase, stem) and their starts -> (text_id, phrase_id, n).
+-- texts, phrases(phrase_id, phrase, stem) and their starts -> (text_id, phrase_id, n, run).
 --
 -- A run of up to 8 words matches the phrase that it spells, or else the longest stem that it spells
 -- with an ending: "smart phones" finds "smart phone". A stop word alone matches nothing. "Longest
 -- match" means that a match inside a longer one is dropped; two that only overlap both count.
 CREATE OR REPLACE MACRO _hierdb.longest_matches(texts, phrases, starts) AS TABLE
-WITH _placed AS (
-    SELECT text_id, unnest(words) AS word, generate_subscripts(words, 1) AS start
-    FROM _hierdb.phrase_words(texts)
-),
-_ahead AS MATERIALIZED (
+WITH _worded AS MATERIALIZED (FROM _hierdb.phrase_words(texts)),
+_ahead AS NOT MATERIALIZED (
     SELECT
-        text_id, word, start,
-        [
-            word, lead(word, 1) OVER onward, lead(word, 2) OVER onward, lead(word, 3) OVER onward,
-            lead(word, 4) OVER onward, lead(word, 5) OVER onward, lead(word, 6) OVER onward,
-            lead(word, 7) OVER onward
-        ] AS words
-    FROM _placed
-    WINDOW onward AS (PARTITION BY text_id ORDER BY start)
+        text_id, generate_subscripts(words, 1) AS start,
+        unnest(words) AS w1, unnest(words[2:]) AS w2, unnest(words[3:]) AS w3,
+        unnest(words[4:]) AS w4, unnest(words[5:]) AS w5, unnest(words[6:]) AS w6,
+        unnest(words[7:]) AS w7, unnest(words[8:]) AS w8
+    FROM _worded
 ),
 _runs AS MATERIALIZED (
-    SELECT text_id, start, start AS finish, word AS run, word AS last_word
+    SELECT text_id, start, start AS finish, w1 AS run, w1 AS last_word
     FROM _ahead
-    ANTI JOIN _hierdb.stop_words USING (word)
+    WHERE w1 NOT IN (FROM _hierdb.stop_words)
+    UNION ALL
+    SELECT text_id, start, start + 1, w1 || ' ' || w2, w2
+    FROM _ahead
+    WHERE w2 IS NOT NULL AND w1 IN (SELECT opening FROM query_table(starts))
     UNION ALL
     SELECT text_id, start, start + size - 1, array_to_string(words[:size], ' '), words[size]
     FROM (
-        SELECT text_id, start, words, unnest(range(2, longest + 1)) AS size
+        SELECT
+            text_id, start,
+            [w1, w2, w3, w4, w5, w6, w7, w8] AS words,
+            unnest(range(3, longest + 1)) AS size
         FROM _ahead
-        JOIN query_table(starts) USING (word)
+        JOIN query_table(starts) ON opening = w1 || ' ' || w2
     )
     WHERE words[size] IS NOT NULL
 ),
@@ -83,16 +85,18 @@ _known_runs AS (
     GROUP BY run
 ),
 _longest_by_start AS (
-    SELECT text_id, start, max(finish) AS finish, arg_max(phrase_id, finish) AS phrase_id
+    SELECT
+        text_id, start, max(finish) AS finish,
+        arg_max(phrase_id, finish) AS phrase_id, arg_max(run, finish) AS run
     FROM _runs
     JOIN _known_runs USING (run)
     GROUP BY text_id, start
 ),
 _outermost AS (
-    SELECT text_id, phrase_id
+    SELECT text_id, phrase_id, run
     FROM _longest_by_start
     QUALIFY finish > coalesce(max(finish) OVER (
         PARTITION BY text_id ORDER BY start ROWS BETWEEN 7 PRECEDING AND 1 PRECEDING
     ), 0)
 )
-SELECT text_id, phrase_id, count(*) AS n FROM _outermost GROUP BY text_id, phrase_id;
+SELECT text_id, phrase_id, count(*) AS n, min(run) AS run FROM _outermost GROUP BY text_id, phrase_id;

@@ -62,7 +62,7 @@ def test_every_stage_equals_the_dense_formulas(build, seed, similarities, parame
         "JOIN _hierdb.categories USING (category_id) JOIN _hierdb.concepts USING (concept_id)"
     )
     assert flat(linked.typical) == stored(
-        "SELECT e.phrase, k.phrase, typicality FROM _hierdb.entity_concepts "
+        "SELECT e.phrase, k.phrase AS concept, typicality FROM _hierdb.entity_concepts "
         "JOIN _hierdb.entities e USING (entity_id) JOIN _hierdb.concepts k USING (concept_id)"
     )
     assert flat(linked.links) == stored(

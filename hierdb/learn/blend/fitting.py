@@ -7,10 +7,11 @@ import pyarrow as pa
 
 from hierdb import progress
 from hierdb.learn.blend import rivals
+from hierdb.learn.blend.entities import held_out_entities
 from hierdb.learn.blend.network import HeldOut, fit_network
 from hierdb.learn.blend.tables import Tables
 from hierdb.parameters import Values
-from hierdb.score.memory import outside, signals
+from hierdb.score.memory import signals
 from hierdb.score.memory.index import Index, chunks, in_parallel
 from hierdb.score.memory.network import Network, confidences
 from hierdb.score.memory.strings import Strings
@@ -76,7 +77,7 @@ def _held_out(tables: Tables, fold: int, values: Values) -> list[HeldOut]:
     if not len(truths):
         return []
     index = _trained_index(tables, fold, values)
-    extra = [source and source(texts, None, None) for source in outside.sources(tables.cursors)]
+    extra = [held_out_entities(tables.connection, texts, truths)]
 
     def signalled(part: slice) -> HeldOut:
         candidates, found = index.signals(texts, part, values["candidates"], extra)

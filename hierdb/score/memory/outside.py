@@ -1,7 +1,8 @@
 """Signals that come from outside the index: entities, and on a semantic model the embedding."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +11,9 @@ from hierdb.score.memory.alphabet import Cursors
 from hierdb.score.memory.index import Outside
 from hierdb.score.memory.strings import Strings
 from hierdb.store import scripts
+
+MOST_LINKS = 5
+"""How many categories `strongest_links` gives a text at most."""
 
 Source = Callable[[Strings, str | None, np.ndarray | None], Outside]
 """Takes the texts, and the branch to search as a path and as a mask over the categories."""
@@ -32,7 +36,12 @@ def _entities(cursors: Cursors, texts: Strings, under: str | None, _: np.ndarray
         )
         rows = scripts.run(cursor, "blend/entities", under=under).fetchnumpy()
         cursor.unregister("work_entity_texts")
-    shape = len(array), rows["place"].max(initial=0) + 1
+    return listed(rows, texts)
+
+
+def listed(rows: Mapping[str, Any], texts: Strings) -> Outside:
+    """A signal that is 0 but for the rows of (text_id, category_id, value, place)."""
+    shape = texts.size, MOST_LINKS
     suggested, values = np.full(shape, -1, np.int32), np.zeros(shape)
     suggested[rows["text_id"], rows["place"]] = rows["category_id"]
     values[rows["text_id"], rows["place"]] = rows["value"]

@@ -1,0 +1,38 @@
+-- A text's entities, and what the default method takes from them.
+
+-- -> (text_id, entity_id, n, run), where run is how the text spells the entity.
+CREATE OR REPLACE MACRO _hierdb.text_entities(texts) AS TABLE
+SELECT text_id, phrase_id AS entity_id, n, run
+FROM _hierdb.longest_matches(texts, '_hierdb.entity_phrases', '_hierdb.entity_starts');
+
+-- -> (text_id, entity_id): the entities with a word that the model lacks, or whose term is in
+-- forgotten(term). Of all other words, the examples say more than a graph does.
+CREATE OR REPLACE MACRO _hierdb.new_entities(texts, forgotten) AS TABLE
+WITH _entity_words AS MATERIALIZED (
+    FROM (
+        SELECT text_id, entity_id, unnest(string_split(run, ' ')) AS word
+        FROM _hierdb.text_entities(texts)
+    )
+    ANTI JOIN _hierdb.stop_words USING (word)
+)
+SELECT DISTINCT text_id, entity_id
+FROM _entity_words
+ANTI JOIN (
+    FROM _hierdb.word_terms('_entity_words') ANTI JOIN query_table(forgotten) USING (term)
+) USING (word);
+
+-- found(text_id, entity_id), links(entity_id, category_id, weight) -> (text_id, category_id, value):
+-- a text's 5 categories with the strongest link to one of its entities.
+CREATE OR REPLACE MACRO _hierdb.strongest_links(found, links, under) AS TABLE
+SELECT text_id, category_id, max(weight) AS value
+FROM query_table(found)
+JOIN query_table(links) USING (entity_id)
+WHERE under IS NULL OR category_id IN (FROM _hierdb.branch(under))
+GROUP BY text_id, category_id
+QUALIFY row_number() OVER (PARTITION BY text_id ORDER BY round(value, 9) DESC, category_id) <= 5;
+
+-- The default method's signal, and a source of its candidates.
+CREATE OR REPLACE MACRO _hierdb.entity_signal(texts, under) AS TABLE
+WITH _nothing AS (SELECT '' AS term WHERE false),
+_new_entities AS (FROM _hierdb.new_entities(texts, '_nothing'))
+FROM _hierdb.strongest_links('_new_entities', '_hierdb.entity_links', under);

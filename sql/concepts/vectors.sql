@@ -38,5 +38,5 @@ SELECT
         AS weight
 FROM _own
 JOIN _hierdb.merge_shares(alpha) USING (category_id)
-WHERE node_id IN (FROM query_table(answers))
+WHERE node_id IN (SELECT category_id FROM query_table(answers))
 GROUP BY node_id, concept_id;

@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Any
 from hierdb.errors import HierDBError, InputError, ModelError, UsageError
 
 if TYPE_CHECKING:
+    from hierdb.api.auditing import audit
     from hierdb.api.building import build
     from hierdb.api.enriching import enrich
     from hierdb.api.exporting import export
     from hierdb.api.model import Model, open
     from hierdb.api.refitting import refit
+    from hierdb.api.tuning import tune
     from hierdb.api.updating import add, move, remove
     from hierdb.measure.evaluation import Evaluation
     from hierdb.present.report import write_report
@@ -29,6 +31,7 @@ __all__ = [
     "Prediction",
     "UsageError",
     "add",
+    "audit",
     "build",
     "enrich",
     "export",
@@ -36,6 +39,7 @@ __all__ = [
     "open",
     "refit",
     "remove",
+    "tune",
     "write_report",
 ]
 
@@ -45,6 +49,7 @@ _HOMES = {
     "Model": "api.model",
     "Prediction": "score.engine",
     "add": "api.updating",
+    "audit": "api.auditing",
     "build": "api.building",
     "enrich": "api.enriching",
     "export": "api.exporting",
@@ -52,6 +57,7 @@ _HOMES = {
     "open": "api.model",
     "refit": "api.refitting",
     "remove": "api.updating",
+    "tune": "api.tuning",
     "write_report": "present.report",
 }
 

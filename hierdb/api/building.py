@@ -43,9 +43,7 @@ def build(
     if not sources and taxonomy is None:
         raise UsageError("There is nothing to build from: give examples, a taxonomy, or both.")
     language = checked_language(language)
-    asked = find_all(methods)
-    chosen = [method for method in METHODS.values() if method.always or method in asked]
-    given = assign(parameters or {}, chosen)
+    given = methods_to_prepare(methods, parameters)
 
     with new_model(Path(model), Resources(threads, memory), replace=replace) as connection:
         counting.install_text_macros(connection)
@@ -56,10 +54,23 @@ def build(
     return Model(model, threads=threads, memory=memory)
 
 
+def methods_to_prepare(
+    methods: str | Sequence[str] | None, parameters: Values | None
+) -> Mapping[str, Values]:
+    """Those that every model has and those asked for, each with its share of `parameters`."""
+    asked = find_all(methods)
+    chosen = [method for method in METHODS.values() if method.always or method in asked]
+    return assign(parameters or {}, chosen)
+
+
 def count_and_fit(connection: Connection, parameters: Mapping[str, Values]) -> None:
     """Turn what is staged in an empty model into a whole one, with the methods of `parameters`."""
     staging.settle(connection)
     counting.count_changes(connection)
+    fit_counted(connection, parameters)
+
+
+def fit_counted(connection: Connection, parameters: Mapping[str, Values]) -> None:
     scripts.run(connection, "count/end")
     for name, values in parameters.items():
         preparing.prepare(connection, METHODS[name], values)

@@ -13,6 +13,7 @@ from hierdb.parameters import Values
 from hierdb.store import scripts
 from hierdb.store.connection import Connection, Resources
 from hierdb.store.ownership import quoted
+from hierdb.store.sampled import refuse_sample
 from hierdb.store.settings import read_parameters, read_settings
 from hierdb.store.writing import rebuilt_model
 
@@ -32,6 +33,7 @@ def refit(
     asked, resources = find_all(methods), Resources(threads, memory)
     with rebuilt_model(file_of(model), resources) as connection:
         connection.execute("USE previous")
+        refuse_sample(connection, file_of(model))
         stored = read_parameters(connection)
         connection.execute("USE model")
         chosen = [m for m in METHODS.values() if m.always or m in asked or m.name in stored]

@@ -20,6 +20,7 @@ from hierdb.read.layout import Source
 from hierdb.read.taxonomy import read_taxonomy
 from hierdb.store import scripts
 from hierdb.store.connection import Connection, Resources
+from hierdb.store.sampled import refuse_sample
 from hierdb.store.settings import read_settings
 from hierdb.store.writing import NothingToWrite, updated_model
 
@@ -106,6 +107,7 @@ def _changing(
     """Let a block change the documents and the categories, and bring all else in step."""
     file = file_of(model)
     with updated_model(file, resources, scrub=scrub) as connection:
+        refuse_sample(connection, file)
         staging.begin(connection)
         yield connection
         staging.settle(connection)

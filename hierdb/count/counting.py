@@ -18,6 +18,13 @@ def install_text_macros(connection: Connection) -> None:
 
 def count_changes(connection: Connection) -> None:
     """Apply the change that `staging.settle` describes to the counts."""
+    with progress.task("Counting words"):
+        scripts.run(connection, "count/word_counts")
+    apply_word_counts(connection)
+
+
+def apply_word_counts(connection: Connection) -> None:
+    """The rest of `count_changes`, given work_word_counts(word, category_id, n)."""
     with progress.task("Counting terms", total=4) as advance:
         scripts.run(connection, "count/words")
         advance(1)

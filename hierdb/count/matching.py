@@ -1,7 +1,7 @@
 """Find each of a model's categories in a changed taxonomy.
 
-A category is the one with its path. Failing that it is one of the new paths: the one with its code,
-else the one with its name under its parent, else the only one with its name.
+A category is the one with its path. Failing that it is one of the new paths: the one with its URI
+or code, else the one with its name under its parent, else the only one with its name.
 """
 
 import logging
@@ -15,15 +15,11 @@ from hierdb.read.known import KnownCategories
 
 log = logging.getLogger(__name__)
 
-Codes = dict[str, str | None]  # each category's code, by its key
-
 
 def moves_between(present: pa.Table, taxonomy: pa.Table) -> pa.Table:
     """(category_id, key) for each category whose path is gone. The key is its new one, or null."""
-    old = _by_key(present, "code")
-    new = dict.fromkeys(KnownCategories(taxonomy).keys) | _by_key(taxonomy, "code")
-    _note_changed_codes(old, new)
-    targets, ids = _targets(old, new), _by_key(present, "category_id")
+    _note_changed_codes(_by_key(present, "code"), _by_key(taxonomy, "code"))
+    targets, ids = _targets(present, taxonomy), _by_key(present, "category_id")
     return pa.table(
         {
             "category_id": pa.array([ids[key] for key in targets], pa.int32()),
@@ -32,26 +28,32 @@ def moves_between(present: pa.Table, taxonomy: pa.Table) -> pa.Table:
     )
 
 
-def _targets(old: Codes, new: Codes) -> dict[str, str | None]:
-    free = new.keys() - old.keys()
-    by_code = {new[key]: key for key in free if new[key]}
-    targets = {key: by_code.get(old[key]) for key in sorted(old.keys() - new.keys())}
-    free.difference_update(targets.values())
+def _targets(present: pa.Table, taxonomy: pa.Table) -> dict[str, str | None]:
+    old, new = set(present["key"].to_pylist()), KnownCategories(taxonomy).keys
+    free = new - old
+    targets: dict[str, str | None] = dict.fromkeys(sorted(old - new))  # parents first
+
+    def claim(key: str, guess: str | None) -> None:
+        if targets[key] is None and guess is not None and guess in free:
+            targets[key] = guess
+            free.remove(guess)
+
+    for column in ("uri", "code"):
+        had = _by_key(present, column)
+        holders = {value: key for key, value in _by_key(taxonomy, column).items() if value}
+        for key in targets:
+            claim(key, holders.get(had[key]))
 
     old_by_name, new_by_name = _by_unique_name(old), _by_unique_name(new)
-    for key in targets:  # parents come before their children
+    for key in targets:
         parent, separator, name = key.rpartition(KEY_SEPARATOR)
-        guesses = [f"{targets.get(parent) or parent}{separator}{name}"]
-        if _name(key) in old_by_name and _name(key) in new_by_name:
-            guesses.append(new_by_name[_name(key)])
-        for guess in guesses:
-            if targets[key] is None and guess in free:
-                targets[key] = guess
-                free.remove(guess)
+        claim(key, f"{targets.get(parent) or parent}{separator}{name}")
+        if _name(key) in old_by_name:
+            claim(key, new_by_name.get(_name(key)))
     return targets
 
 
-def _note_changed_codes(old: Codes, new: Codes) -> None:
+def _note_changed_codes(old: dict[str, str], new: dict[str, str]) -> None:
     recoded = sorted(key for key, code in old.items() if code and new.get(key) not in (None, code))
     if recoded:
         log.warning(

@@ -53,10 +53,19 @@ def connect(resources: Resources, spill_folder: Path | None = None) -> Connectio
     return connection
 
 
-def attach(connection: Connection, file: Path, *, writable: bool, alias: str = "model") -> None:
+def attach(
+    connection: Connection,
+    file: Path,
+    *,
+    writable: bool,
+    alias: str = "model",
+    block_size: int | None = None,
+) -> None:
     # ATTACH takes no parameters, and importing sqlglot to quote one string would double start-up.
     literal = "'" + str(file.absolute()).replace("'", "''") + "'"
     mode = f"STORAGE_VERSION '{STORAGE_VERSION}'" if writable else "READ_ONLY"
+    if block_size:
+        mode += f", BLOCK_SIZE {block_size:d}"
     try:
         connection.execute(f"ATTACH {literal} AS {alias} (TYPE duckdb, {mode})")
     except duckdb.Error as error:

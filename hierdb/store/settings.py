@@ -25,6 +25,14 @@ def is_export(settings: Mapping[str, str]) -> bool:
     return settings.get("exported") == "True"
 
 
+def check_full(settings: Mapping[str, str], file: Path) -> None:
+    if is_export(settings):
+        raise ModelError(
+            f"{file} is an export: it holds no documents, so it can only classify. "
+            "Use the full model, and export that again."
+        )
+
+
 def checked_settings(
     connection: Connection, file: Path, *, migrating: bool = False
 ) -> dict[str, str]:

@@ -9,14 +9,17 @@ from pathlib import Path
 import duckdb
 
 from hierdb.errors import ModelError
-from hierdb.store import ownership, scripts
+from hierdb.store import ownership, scripts, settings
 from hierdb.store.connection import Connection, Resources, attach, connect, first_line
 from hierdb.store.migrating import migrate
 from hierdb.store.reading import Snapshot
-from hierdb.store.settings import FORMAT_VERSION, is_export, write_settings
+from hierdb.store.settings import check_full, is_export, write_settings
 from hierdb.store.swapping import Swap, swapping
 
 log = logging.getLogger(__name__)
+
+# Every table takes a block at least, and with DuckDB's usual size that is most of a small model.
+SMALL_BLOCK_BYTES = 2**14
 
 
 class NothingToWrite(Exception):
@@ -79,7 +82,7 @@ def derived_model(source: Path, file: Path, resources: Resources) -> Iterator[Co
         with _drafting(swap, resources) as connection:
             ownership.drop_objects(connection, ours=False)
             yield connection
-            _scrub(connection, swap)
+            _scrub(connection, swap, SMALL_BLOCK_BYTES)
 
 
 def _check_replaceable(swap: Swap, source: Path) -> None:
@@ -98,11 +101,7 @@ def _check_replaceable(swap: Swap, source: Path) -> None:
 
 def _copy_full_model(swap: Swap) -> None:
     swap.hold()
-    if is_export(swap.settings):
-        raise ModelError(
-            f"{swap.file} is an export: it holds no documents, so it can only classify. "
-            "Change the full model, and export that again."
-        )
+    check_full(swap.settings, swap.file)
     swap.copy(swap.draft)
 
 
@@ -130,13 +129,13 @@ def _start_afresh(connection: Connection, swap: Swap) -> None:
         ownership.drop_objects(connection, ours=True)
         _scrub_if_possible(connection, swap)
     scripts.create_tables(connection)
-    write_settings(connection, format_version=FORMAT_VERSION)
+    write_settings(connection, format_version=settings.FORMAT_VERSION)
 
 
-def _scrub(connection: Connection, swap: Swap) -> None:
+def _scrub(connection: Connection, swap: Swap, block_size: int | None = None) -> None:
     """DuckDB keeps deleted rows in freed blocks, so copy the live ones to a new file."""
     clean = swap.scratch / "clean.duckdb"
-    attach(connection, clean, writable=True, alias="clean")
+    attach(connection, clean, writable=True, alias="clean", block_size=block_size)
     connection.execute("COPY FROM DATABASE model TO clean; CHECKPOINT clean; DETACH clean")
     connection.execute("USE memory; DETACH model")
     clean.replace(swap.draft)

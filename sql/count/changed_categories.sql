@@ -17,7 +17,7 @@ SELECT
         WHEN was.names <> now.names THEN 'moved'
         WHEN (was.listed, was.description, was.aliases)
             IS DISTINCT FROM (now.listed, now.description, now.aliases) THEN 'described'
-        WHEN was.code IS DISTINCT FROM now.code THEN 'coded'
+        WHEN (was.code, was.uri) IS DISTINCT FROM (now.code, now.uri) THEN 'coded'
     END AS difference,
     was.lineage[1] AS old_top_id,
     now.lineage[1] AS top_id

@@ -1,12 +1,4 @@
--- Count the words of work_changes(category_id, text, sign), and split the taxonomy into words.
-CREATE OR REPLACE TEMP TABLE work_word_counts AS
-WITH _changes AS (
-    SELECT {'category_id': category_id, 'sign': sign} AS text_id, text FROM work_changes
-)
-SELECT word, category_id, sum(sign)::BIGINT AS n
-FROM (SELECT text_id.category_id, text_id.sign, unnest(words) AS word FROM _hierdb.text_words('_changes'))
-GROUP BY word, category_id;
-
+-- Split the taxonomy into words, and gather the words of work_word_counts.
 CREATE OR REPLACE TEMP TABLE work_taxonomy_words AS
 WITH _taxonomy_texts AS (
     SELECT {'category_id': category_id, 'part': part} AS text_id, text

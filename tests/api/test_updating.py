@@ -3,8 +3,9 @@ import random
 import pytest
 
 import hierdb
+from hierdb.methods import preparing
 from tests.contents import answers, counts, documents
-from tests.samples import random_examples, random_text
+from tests.samples import random_examples, random_text, rows
 
 FOOD = [
     ("red apple", "Food > Fruit"),
@@ -62,3 +63,119 @@ def test_any_changes_leave_the_counts_of_a_fresh_build_and_refit_its_answers(bui
     hierdb.refit(model)
     assert answers(model, texts) == answers(fresh, texts)
     assert answers(model, texts, method="aggressive") == answers(fresh, texts, method="aggressive")
+
+
+def test_a_new_category_answers_at_once_and_adding_again_changes_nothing(build):
+    model = build(FOOD)
+    assert not model.info()["refit_due"]
+    new = [("claw hammer", "tools>Hammers"), FOOD[0]]
+    hierdb.add(model, new, separator=">")
+    assert model.classify("hammer")[0].category == "Tools > Hammers"
+    assert model.sql("FROM classify('hammer')")["category"].to_pylist() == ["Tools > Hammers"]
+    assert (model.info()["changes_since_fit"], model.info()["refit_due"]) == (2, True)
+
+    before = model.file.read_bytes()
+    hierdb.add(model, new, separator=">")
+    assert model.file.read_bytes() == before
+    assert not hierdb.refit(model).info()["refit_due"]
+
+
+def test_methods_are_told_what_changed(build, monkeypatch):
+    model, told = build(FOOD), []
+    ids = dict(rows(model, "SELECT path, category_id FROM _hierdb.categories"))
+    queries = ("FROM work_changes", "FROM work_changed_categories")
+    monkeypatch.setattr(
+        preparing, "refresh", lambda con: told.append([set(con.sql(q).fetchall()) for q in queries])
+    )
+    hierdb.move(model, "Food > Bakery", "Tools > Saws")
+    hierdb.move(model, "Food", "Shop > Food")
+    bakery, saws = ids["Food > Bakery"], ids["Tools > Saws"]
+    assert told == [
+        [{(bakery, "rye bread", -1), (saws, "rye bread", 1)}, {(bakery,)}],
+        [set(), {(ids["Food"],), (ids["Food > Fruit"],), (len(ids),)}],
+    ]
+
+
+def listing(*entries):
+    return [dict(zip(("path", "code", "aliases"), entry, strict=True)) for entry in entries]
+
+
+FIRST = listing(
+    ("Food", "1", ""),
+    ("Food > Fruit", "11", "orchard"),
+    ("Food > Bakery", "", ""),
+    ("Tools > Saws", "21", ""),
+    ("Tools > Drills", "22", ""),
+)
+
+
+def test_documents_follow_their_categories_through_a_changed_taxonomy(build, caplog):
+    model = build(FOOD, taxonomy=FIRST)
+    second = listing(
+        ("Groceries", "1", ""),
+        ("Fresh > Fruits", "11", "grove"),
+        ("Groceries > Bakery", "", ""),
+        ("Garden > Spades", "31", ""),
+    )
+    hierdb.add(model, [("long spade", "31")], taxonomy=second)
+    kept = [
+        ("red apple", "Fresh > Fruits"),
+        ("ripe pear", "Fresh > Fruits"),
+        ("rye bread", "Groceries > Bakery"),
+        ("long spade", "Garden > Spades"),
+    ]
+    assert counts(model) == counts(build(kept, taxonomy=second))
+    assert model.classify("steel saw drills", 10) == []
+    assert "set aside" in caplog.text and "Tools > Saws" in caplog.text
+
+    hierdb.refit(model)
+    assert model.info()["documents_set_aside"] == 1
+    hierdb.add(model, taxonomy=FIRST)
+    assert documents(model) == set(FOOD)
+    hierdb.move(model, "Garden > Spades", "22")
+    assert documents(model) == {*FOOD, ("long spade", "Tools > Drills")}
+    assert model.info()["documents_set_aside"] == 0
+
+
+def test_a_move_keeps_the_listing_and_may_change_the_case_alone(build):
+    model = build(FOOD, taxonomy=FIRST)
+    hierdb.move(model, "11", "food > FRUIT")
+    assert model.classify("orchard")[0][::3] == ("Food > FRUIT", "11")
+    with pytest.raises(hierdb.InputError, match="nearest is 'Tools > Saws'"):
+        hierdb.add(model, [("jigsaw", "Tools > Sawz")])
+
+
+def test_a_removed_text_leaves_the_file(build):
+    secret = "Zq7 #Xv9 Wk2! Jp4"
+    model = build([*FOOD, (secret, "Food > Fruit")])
+    assert secret.encode() in model.file.read_bytes()
+    hierdb.remove(model, [(secret, "Food > Fruit")])
+    assert secret.encode() not in model.file.read_bytes()
+
+
+def test_mistakes_are_named_and_change_nothing(build):
+    model = build(FOOD)
+    before = model.file.read_bytes()
+    for message, change in {
+        "nothing to add": lambda: hierdb.add(model),
+        "Say what to remove": lambda: hierdb.remove(model),
+        "no category, so nothing": lambda: hierdb.remove(model, FOOD),
+        "nearest is 'Food'": lambda: hierdb.remove(model, category="Fod"),
+        "path is empty": lambda: hierdb.move(model, "Food", " "),
+        "limit is 64": lambda: hierdb.move(model, "Food", " > ".join("x" * 64)),
+    }.items():
+        with pytest.raises(hierdb.UsageError, match=message):
+            change()
+    assert model.file.read_bytes() == before
+
+
+def test_refit_keeps_the_language_the_parameters_and_the_graph(build):
+    model = build(FOOD, language="german", parameters={"lm.mu": 7})
+    hierdb.enrich(model, [("bread", "Pumpernickel", 5), ("saw", "Ryoba", 3)])
+    hierdb.move(model, "Tools", "Workshop")
+    hierdb.refit(model, methods="cosine", parameters={"bm25.b": 0.5})
+    info = model.info()
+    assert info["language"] == "german"
+    assert (info["methods"]["lm"]["mu"], info["methods"]["bm25"]["b"]) == (7, 0.5)
+    assert model.classify("Ryoba", method="probase")[0].category == "Workshop > Saws"
+    assert model.classify("pear", method="cosine")[0].category == "Food > Fruit"

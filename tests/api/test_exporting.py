@@ -1,0 +1,61 @@
+import random
+import string
+
+import duckdb
+import pytest
+
+import hierdb
+from tests.contents import answers
+from tests.samples import rows
+
+
+def test_an_export_answers_alike_and_holds_no_document(build, tmp_path, stock):
+    rng = random.Random(0)
+    words = ["".join(rng.choices(string.ascii_lowercase, k=6)) for _ in range(60)]
+    examples = [(" ".join(rng.sample(words, 3)), f"Top > C{n % 4}") for n in range(24)]
+    texts = [text for text, _ in examples]
+    model = build(examples, methods=["deep", "centroid"])
+    hierdb.add(model, taxonomy=[{"path": f"Top > C{n}"} for n in range(3)])  # sets some aside
+    model.close()
+    with duckdb.connect(model.file) as analyst:
+        analyst.execute("CREATE TABLE notes AS SELECT 'a private note' AS note")
+
+    def found_in(file):
+        content = file.read_bytes()
+        return [text for text in [*texts, "a private note"] if text.encode() in content]
+
+    with hierdb.export(model, tmp_path / "app.duckdb") as export:
+        assert found_in(model.file) and not found_in(export.file)
+        # Compression can hide a text from a search of the bytes, so look in the tables too.
+        for schema, name in rows(export, "SELECT schema_name, table_name FROM duckdb_tables()"):
+            content = str(rows(export, f"FROM {schema}.{name}"))
+            assert not [text for text in texts if text in content], name
+        assert export.file.stat().st_size < model.file.stat().st_size / 3
+        for method in (None, "aggressive", "centroid"):
+            assert answers(export, texts, method=method) == answers(model, texts, method=method)
+        query = f"FROM classify('{texts[0]}', k := 3)"
+        with stock(export) as client:
+            assert client.sql(query).fetchall() == rows(model, query)
+        assert "deep" not in export.info()["methods"]
+        for change in (hierdb.refit, hierdb.audit, hierdb.tune, lambda m: hierdb.add(m, examples)):
+            with pytest.raises(hierdb.ModelError, match="is an export"):
+                change(export)
+
+
+def test_an_export_replaces_only_another_export(shop, tmp_path):
+    app, full = tmp_path / "app.duckdb", tmp_path / "full.duckdb"
+    full.write_bytes(shop.file.read_bytes())
+    hierdb.export(shop, app)
+    hierdb.export(shop, app)
+    with duckdb.connect(app) as analyst:
+        analyst.execute("CREATE TABLE mine (n INTEGER)")
+    for source, out, message in [
+        (full, full, "the model itself"),
+        (app, app, "the model itself"),
+        (shop, full, "a full model"),
+        (shop, app, "of your own"),
+    ]:
+        before = out.read_bytes()
+        with pytest.raises(hierdb.ModelError, match=message):
+            hierdb.export(source, out)
+        assert out.read_bytes() == before

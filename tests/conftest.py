@@ -10,6 +10,8 @@ import pytest
 import hierdb
 from hierdb.demo import EXAMPLES
 
+pytest_plugins = ["tests.programs"]
+
 
 @pytest.fixture
 def build(tmp_path):

@@ -1,0 +1,67 @@
+"""What runs on the executors: hierdb's ordinary code, on a partition's Arrow batches."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark import SparkFiles, TaskContext
+
+from hierdb.api.model import Model
+from hierdb.api.sharing import MODELS_KEPT_BY_A_WORKER
+from hierdb.count.counting import install_text_macros
+from hierdb.read.columns import joined_text
+from hierdb.read.labels import label_column
+from hierdb.read.rows import numbered
+from hierdb.store import scripts
+from hierdb.store.connection import Resources, connect
+
+NAME = "the DataFrame"
+COUNTING_MEMORY = "1GB"
+"""What one task may hold before DuckDB spills to disk."""
+
+Batches = Iterable[pa.RecordBatch]
+
+
+def classified(batches: Batches, *, file: str, **options: Any) -> Iterator[pa.RecordBatch]:
+    model = _shipped_model(file)
+    for batch in batches:
+        yield from model.classify_batches(pa.table(batch), **options)
+
+
+def texts_and_labels(
+    batches: Batches, *, names: list[str], text_columns: int
+) -> Iterator[pa.RecordBatch]:
+    """(text, label) from the text columns and, after them, the path columns."""
+    positions = range(len(names))
+    for batch in batches:
+        batch = batch.rename_columns(names)
+        for rows in numbered([batch], batch.schema, "a batch's row"):
+            texts = pc.utf8_trim_whitespace(joined_text(rows, positions[:text_columns], NAME))
+            labels = label_column(rows, positions[text_columns:], NAME)
+            yield pa.record_batch({"text": texts.fill_null(""), "label": labels})
+
+
+def word_counts(batches: Batches) -> Iterator[pa.RecordBatch]:
+    """(word, category_id, n) from distinct documents (category_id, text)."""
+    with connect(Resources(_threads(), COUNTING_MEMORY)) as connection:
+        scripts.create_tables(connection)
+        install_text_macros(connection)
+        scripts.run(connection, "count/begin")
+        for batch in batches:
+            documents = connection.from_arrow(pa.table(batch))
+            documents.select("category_id, text, 1 AS sign").insert_into("work_changes")
+        scripts.run(connection, "count/word_counts")
+        yield from connection.table("work_word_counts").to_arrow_table(100_000).to_batches()
+
+
+@lru_cache(MODELS_KEPT_BY_A_WORKER)
+def _shipped_model(file: str) -> Model:
+    """Spark keeps a Python worker from one task to the next, so each loads a model once."""
+    return Model(SparkFiles.get(file), threads=_threads())
+
+
+def _threads() -> int:
+    task = TaskContext.get()
+    return max(1, int(task.cpus())) if task else 1

@@ -1,0 +1,77 @@
+"""From a user's DataFrame to its distinct documents, read by the rules for any other table."""
+
+from functools import partial
+
+import pyarrow as pa
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from hierdb.errors import UsageError
+from hierdb.read.columns import find_columns
+from hierdb.read.examples import Examples
+from hierdb.read.known import KnownCategories
+from hierdb.read.layout import Layout, Source
+from hierdb.read.remarks import Label
+from hierdb.read.rows import Request
+from hierdb.spark import executors
+
+
+def checked_frame(given: object) -> DataFrame:
+    if not isinstance(given, DataFrame):
+        raise UsageError(
+            f"Expected a Spark DataFrame, not {type(given).__name__}. "
+            "hierdb.build and Model.classify_many take files and other tables."
+        )
+    return given
+
+
+def labelled_rows(frame: DataFrame, layout: Layout) -> DataFrame:
+    """(text, label), with each label still spelled as the rows spell it."""
+    text_names = layout.text or ("text",)
+    request = Request("examples", layout, text_names + (layout.path or ("path",)))
+    positions = find_columns(frame.columns, request, executors.NAME)
+    names = [frame.columns[position] for position in positions]
+    # By position, since Spark reads dots and backticks in a name as syntax.
+    numbered = frame.toDF(*(f"c{position}" for position in range(len(frame.columns))))
+    wanted = numbered.select([F.col(f"c{at}").alias(f"w{i}") for i, at in enumerate(positions)])
+    return wanted.mapInArrow(
+        partial(executors.texts_and_labels, names=names, text_columns=len(text_names)),
+        "text string, label string",
+    )
+
+
+class ResolvedLabels(Examples):
+    """Only all labels together show their separator, so the driver resolves the distinct ones."""
+
+    def __init__(self, rows: DataFrame, layout: Layout, taxonomy: pa.Table | None) -> None:
+        self._spellings: dict[str, Label] = {}
+        super().__init__([rows], layout, KnownCategories(taxonomy), closed=taxonomy is not None)
+
+    def keys(self) -> dict[str, str]:
+        """The key of each label whose rows are kept."""
+        return {spelling: label.key for spelling, label in self._spellings.items() if label.key}
+
+    def _set_aside(self, source: Source, spool: pa.RecordBatchStreamWriter) -> dict[str, Label]:
+        """The texts stay on Spark."""
+        empty = F.col("text") == ""
+        totals = source.groupBy("label").agg(
+            F.count_if(~empty), F.count_if(empty), F.max(F.substring("text", 1, 60))
+        )
+        for spelling, rows, empty_rows, sample in sorted(totals.collect()):
+            self._skipped["empty text"] += empty_rows
+            if rows:
+                label = Label(len(self._labels), executors.NAME, "a row", sample, rows)
+                self._labels.append(label)
+                self._spellings[spelling] = label
+        return self._spellings
+
+
+def distinct_documents(rows: DataFrame, ids: dict[str, int]) -> DataFrame:
+    """(category_id, text), for the labels that have an id."""
+    known = pa.table({"label": list(ids), "category_id": pa.array(ids.values(), pa.int32())})
+    return (
+        rows.where(F.col("text") != "")
+        .join(F.broadcast(rows.sparkSession.createDataFrame(known)), "label")
+        .select("category_id", "text")
+        .distinct()
+    )

@@ -1,0 +1,17 @@
+"""A model built on Spark may count more documents than it holds."""
+
+from pathlib import Path
+
+from hierdb.errors import ModelError
+from hierdb.store.connection import Connection
+from hierdb.store.settings import read_settings
+
+
+def refuse_sample(connection: Connection, file: Path) -> None:
+    """Counting again from a sample would lose the rest, and a repeat would pass as new."""
+    if kept := read_settings(connection).get("sample"):
+        raise ModelError(
+            f"{file} was counted on Spark and holds only {int(kept):,} of its documents, so its "
+            "counts cannot be changed or made again from it. Build it again with "
+            "hierdb.spark.build(..., replace=True)."
+        )

@@ -1,0 +1,66 @@
+"""Fixtures for the programs besides Python that use a model. Only CI insists on having them."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def missing(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def spark():
+    """A cluster on this machine, with two executor processes."""
+    if not shutil.which("java"):
+        missing("java is not on PATH")
+    from pyspark.sql import SparkSession
+
+    settings = {
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.sql.shuffle.partitions": "2",
+        # Small data would otherwise be counted in one partition.
+        "spark.sql.adaptive.enabled": "false",
+        "spark.scheduler.minRegisteredResourcesRatio": "1",
+        "spark.scheduler.maxRegisteredResourcesWaitingTime": "120s",
+        "spark.cores.max": "2",
+        # These processes are too short-lived to gain from the optimising compiler.
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",
+        "spark.executor.extraJavaOptions": "-XX:TieredStopAtLevel=1",
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYSPARK_PYTHON", sys.executable)
+        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        builder = SparkSession.builder.master("local-cluster[2,1,1024]").config(map=settings)
+        with builder.getOrCreate() as session:
+            yield session
+
+
+@pytest.fixture(scope="session")
+def node():
+    """Run the example of docs/node, where `npm install` has put its one dependency."""
+    if not shutil.which("node") or not (DOCS / "node" / "node_modules").is_dir():
+        missing("it needs node, and: npm install --prefix docs/node")
+
+    def node(*arguments):
+        command = ["node", DOCS / "node" / "classify.mjs", *arguments]
+        return subprocess.run(command, capture_output=True, encoding="utf-8")
+
+    return node
+
+
+@pytest.fixture(scope="session")
+def oldest_python():
+    """A Python whose DuckDB is the oldest that hierdb supports."""
+    if not (program := os.environ.get("HIERDB_OLDEST_PYTHON")):
+        missing("HIERDB_OLDEST_PYTHON is not set; .ci/run shows how to")
+    return program

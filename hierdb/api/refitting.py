@@ -33,7 +33,7 @@ def refit(
     asked, resources = find_all(methods), Resources(threads, memory)
     with rebuilt_model(file_of(model), resources) as connection:
         connection.execute("USE previous")
-        refuse_sample(connection, file_of(model))
+        refuse_sample(read_settings(connection), file_of(model))
         stored = read_parameters(connection)
         connection.execute("USE model")
         chosen = [m for m in METHODS.values() if m.always or m in asked or m.name in stored]

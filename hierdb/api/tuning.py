@@ -27,6 +27,7 @@ from hierdb.score.engine import Request
 from hierdb.store import scripts
 from hierdb.store.connection import Resources
 from hierdb.store.reading import Snapshot
+from hierdb.store.sampled import refuse_sample
 from hierdb.store.settings import check_full, read_parameters, write_parameters
 from hierdb.store.writing import updated_model
 
@@ -68,6 +69,7 @@ def tune(
         raise UsageError(f"{chosen.name} has no parameter that can be tuned.")
     with Model(file_of(model), threads=threads, memory=memory) as opened, ExitStack() as stack:
         check_full(opened.snapshot().settings, opened.file)
+        refuse_sample(opened.snapshot().settings, opened.file)
         opened.engine(chosen.name)  # it must be prepared
         opened.close()
         judge = _Judge(opened, chosen, options.sources(examples), options.layout(columns), stack)

@@ -107,7 +107,7 @@ def _changing(
     """Let a block change the documents and the categories, and bring all else in step."""
     file = file_of(model)
     with updated_model(file, resources, scrub=scrub) as connection:
-        refuse_sample(connection, file)
+        refuse_sample(read_settings(connection), file)
         staging.begin(connection)
         yield connection
         staging.settle(connection)

@@ -21,6 +21,7 @@ def summary(snapshot: Snapshot) -> dict[str, Any]:
         "language": snapshot.settings["language"],
         **sizes,
         "export": exported,
+        "sampled": "sample" in snapshot.settings,
         "changes_since_fit": changes,
         "refit_due": stale and not exported,
     }

@@ -19,7 +19,7 @@ from hierdb.api.options import File
 from hierdb.api.targets import file_of
 from hierdb.parameters import Values
 from hierdb.spark import executors
-from hierdb.spark.frames import checked_frame
+from hierdb.spark.frames import checked_frame, plainly_named
 
 
 def classify(
@@ -53,8 +53,8 @@ def classify(
     added = from_arrow_schema(pa.schema(list(answers)[len(names) :]))
     copy = _lasting_copy(file_of(model))
     texts.sparkSession.sparkContext.addFile(str(copy))
-    return texts.mapInArrow(
-        partial(executors.classified, file=copy.name, **options),
+    return plainly_named(texts).mapInArrow(
+        partial(executors.classified, file=copy.name, names=names, **options),
         StructType([*texts.schema, *added]),
     )
 

@@ -24,10 +24,12 @@ COUNTING_MEMORY = "1GB"
 Batches = Iterable[pa.RecordBatch]
 
 
-def classified(batches: Batches, *, file: str, **options: Any) -> Iterator[pa.RecordBatch]:
+def classified(
+    batches: Batches, *, file: str, names: list[str], **options: Any
+) -> Iterator[pa.RecordBatch]:
     model = _shipped_model(file)
     for batch in batches:
-        yield from model.classify_batches(pa.table(batch), **options)
+        yield from model.classify_batches(pa.table(batch).rename_columns(names), **options)
 
 
 def texts_and_labels(

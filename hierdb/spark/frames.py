@@ -25,15 +25,19 @@ def checked_frame(given: object) -> DataFrame:
     return given
 
 
+def plainly_named(frame: DataFrame) -> DataFrame:
+    """mapInArrow fails on a name that is repeated, or has a dot."""
+    return frame.toDF(*(f"c{position}" for position in range(len(frame.columns))))
+
+
 def labelled_rows(frame: DataFrame, layout: Layout) -> DataFrame:
     """(text, label), with each label still spelled as the rows spell it."""
     text_names = layout.text or ("text",)
     request = Request("examples", layout, text_names + (layout.path or ("path",)))
     positions = find_columns(frame.columns, request, executors.NAME)
     names = [frame.columns[position] for position in positions]
-    # By position, since Spark reads dots and backticks in a name as syntax.
-    numbered = frame.toDF(*(f"c{position}" for position in range(len(frame.columns))))
-    wanted = numbered.select([F.col(f"c{at}").alias(f"w{i}") for i, at in enumerate(positions)])
+    plain = plainly_named(frame)
+    wanted = plainly_named(plain.select([plain.columns[position] for position in positions]))
     return wanted.mapInArrow(
         partial(executors.texts_and_labels, names=names, text_columns=len(text_names)),
         "text string, label string",

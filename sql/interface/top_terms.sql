@@ -2,13 +2,13 @@
 --
 --     weight(w) = P(w|branch) * ln(P(w|branch) / P(w|COL))
 WITH _counts AS (
-    SELECT term, sum(n) AS occurrences, sum(n) / sum(sum(n)) OVER () AS p_branch
+    SELECT term, sum(n) AS in_branch, sum(n) / sum(sum(n)) OVER () AS p_branch
     FROM _hierdb.term_counts
     SEMI JOIN _hierdb.branch(under) USING (category_id)
     GROUP BY term
 ),
 _weights AS (
-    SELECT term, occurrences, round(p_branch * ln(p_branch / p_collection), 6) + 0 AS weight
+    SELECT term, in_branch, round(p_branch * ln(p_branch / p_collection), 6) + 0 AS weight
     FROM _counts
     JOIN _hierdb.terms USING (term)
     QUALIFY row_number() OVER (ORDER BY weight DESC, term) <= k
@@ -23,7 +23,7 @@ SELECT
     CAST(row_number() OVER (ORDER BY weight DESC, term) AS INTEGER) AS rank,
     word,
     term,
-    CAST(occurrences AS BIGINT) AS occurrences,
+    CAST(in_branch AS BIGINT) AS occurrences,
     weight
 FROM _weights
 JOIN _commonest_words USING (term)

@@ -34,7 +34,9 @@ _own AS (
 )
 SELECT
     node_id AS category_id, concept_id,
-    sum(share * if(weighting = 'tfidf', cw_odp * ln(1 + cw_odp) * cw_pro * ln(1 + cw_pro), tf))
+    sum(share * CASE
+        WHEN weighting = 'tfidf' THEN cw_odp * ln(1 + cw_odp) * cw_pro * ln(1 + cw_pro) ELSE tf
+    END)
         AS weight
 FROM _own
 JOIN _hierdb.merge_shares(alpha) USING (category_id)

@@ -20,7 +20,9 @@ WHERE len(words) > 0;
 -- phrases(phrase) -> (opening, longest): the first word of each phrase of two, the first two words
 -- of each longer one, and the most words that open so.
 CREATE OR REPLACE MACRO _hierdb.phrase_starts(phrases) AS TABLE
-SELECT if(len(words) = 2, words[1], words[1] || ' ' || words[2]) AS opening, max(len(words)) AS longest
+SELECT
+    CASE WHEN len(words) = 2 THEN words[1] ELSE words[1] || ' ' || words[2] END AS opening,
+    max(len(words)) AS longest
 FROM (SELECT string_split(phrase, ' ') AS words FROM query_table(phrases))
 WHERE len(words) BETWEEN 2 AND 8
 GROUP BY opening;

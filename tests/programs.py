@@ -1,9 +1,12 @@
-"""Fixtures for the programs besides Python that use a model. Only CI insists on having them."""
+"""Fixtures for the other programs that use a model. Only CI insists on having them all."""
 
 import os
+import re
 import shutil
+import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -64,3 +67,28 @@ def oldest_python():
     if not (program := os.environ.get("HIERDB_OLDEST_PYTHON")):
         missing("HIERDB_OLDEST_PYTHON is not set; .ci/run shows how to")
     return program
+
+
+@contextmanager
+def _serving(model, *options):
+    """The real command on a free port, and a client for it."""
+    import httpx
+
+    command = [sys.executable, "-m", "hierdb", "serve", model, "--port", "0", *options]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            greeting = server.stderr.readline()
+            address = re.search(r"http://\S+", greeting)
+            assert address, greeting
+            with httpx.Client(base_url=address[0], timeout=60, trust_env=False) as client:
+                client.pid = server.pid
+                yield client
+        finally:
+            server.send_signal(signal.SIGINT)
+            log = server.communicate(timeout=60)[1]
+    assert server.returncode == 0 and "Traceback" not in log, log
+
+
+@pytest.fixture(scope="session")
+def serving():
+    return _serving

@@ -20,10 +20,12 @@ COMMENT ON TABLE _hierdb.label_terms IS
 CREATE TABLE _hierdb.terms (
     term VARCHAR NOT NULL,
     categories INTEGER NOT NULL,
+    occurrences BIGINT NOT NULL,
     p_collection DOUBLE NOT NULL
 );
 COMMENT ON TABLE _hierdb.terms IS 'Every term of the documents and the labels';
 COMMENT ON COLUMN _hierdb.terms.categories IS 'df(w): the categories whose documents hold it';
+COMMENT ON COLUMN _hierdb.terms.occurrences IS 'Its count in all documents and labels together';
 COMMENT ON COLUMN _hierdb.terms.p_collection IS
     'P(w|COL): its share of all documents and labels together';
 

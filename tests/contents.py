@@ -12,7 +12,7 @@ _COUNTS = {
         FROM _hierdb.categories AS c
         LEFT JOIN _hierdb.categories AS parent ON parent.category_id = c.parent_id""",
     "words": "FROM _hierdb.words",
-    "terms": "SELECT term, categories, round(p_collection, 12) FROM _hierdb.terms",
+    "terms": "SELECT term, categories, occurrences, round(p_collection, 12) FROM _hierdb.terms",
     "top_counts": f"SELECT path, term, n FROM _hierdb.top_counts LEFT {_BY_PATH.format('top_id')}",
     **{
         table: f"SELECT path, {columns} FROM _hierdb.{table} LEFT {_BY_PATH.format('category_id')}"

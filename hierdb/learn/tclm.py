@@ -45,6 +45,7 @@ def train(connection: Connection, values: Values) -> None:
     columns_by_name = {"number": trained.row, "top": trained.col, "trained": trained.data}
     connection.register("work_tclm_trained", pa.table(columns_by_name))
     scripts.run(connection, "learn/tclm_updates")
+    connection.unregister("work_tclm_trained")
 
 
 def one_pass(
@@ -102,7 +103,8 @@ def _update(
 
         rival, total = -1, 0.0
         for top in range(len(scores)):
-            scores[top] = np.exp(scores[top] / size) / (lengths[top] + mu)
+            gain = np.exp(scores[top] / size) if scores[top] else 1.0
+            scores[top] = gain / (lengths[top] + mu)
             total += scores[top]
             if top != truth and (rival < 0 or scores[top] > scores[rival]):
                 rival = top

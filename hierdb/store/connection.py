@@ -66,6 +66,7 @@ def attach(
     mode = f"STORAGE_VERSION '{STORAGE_VERSION}'" if writable else "READ_ONLY"
     if block_size:
         mode += f", BLOCK_SIZE {block_size:d}"
+    status = None if writable else file.stat()
     try:
         connection.execute(f"ATTACH {literal} AS {alias} (TYPE duckdb, {mode})")
     except duckdb.Error as error:
@@ -77,6 +78,13 @@ def attach(
         raise ModelError(
             f"{file} is not a hierdb model, or it is damaged: {first_line(error)}"
         ) from error
+    # DuckDB reads a block only when it is needed, so it opens a file that has lost its end.
+    # If a write has replaced the file since the first look, the sizes are not of the same one.
+    query = "SELECT used_blocks * block_size FROM pragma_database_size() WHERE database_name = ?"
+    if status and file.stat().st_ino == status.st_ino:
+        ((used,),) = connection.execute(query, [alias]).fetchall()
+        if used > status.st_size:
+            raise ModelError(f"{file} is damaged: its end is missing. Copy or build it again.")
 
 
 @contextmanager

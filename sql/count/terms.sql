@@ -64,4 +64,7 @@ WHERE stored.term = changed.term AND stored.category_id = changed.category_id;
 
 INSERT INTO _hierdb.term_counts FROM work_term_counts WHERE n > 0 ORDER BY term;
 
+-- derive/totals.sql sums these again.
+DELETE FROM _hierdb.terms WHERE term IN (SELECT term FROM work_term_counts);
+
 DROP TABLE work_term_counts;

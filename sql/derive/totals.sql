@@ -1,14 +1,24 @@
 -- The totals that BM25 and the language models divide by.
-TRUNCATE _hierdb.terms;
+
+-- Counting deleted the terms whose counts it changed. For the others, only the whole has changed.
+CREATE OR REPLACE TEMP TABLE work_collection AS
+SELECT sum(n)::DOUBLE AS length
+FROM (SELECT n FROM _hierdb.top_counts UNION ALL SELECT n FROM _hierdb.label_terms);
+
+UPDATE _hierdb.terms SET p_collection = occurrences / (FROM work_collection);
+
 INSERT INTO _hierdb.terms
-SELECT term, sum(categories), sum(n) / sum(sum(n)) OVER ()
+SELECT term, count_if(in_documents), sum(n), sum(n) / (FROM work_collection)
 FROM (
-    SELECT term, 1 AS categories, n FROM _hierdb.term_counts
+    SELECT term, true AS in_documents, n FROM _hierdb.term_counts
     UNION ALL
-    SELECT term, 0, n FROM _hierdb.label_terms
+    SELECT term, false, n FROM _hierdb.label_terms
 )
+ANTI JOIN _hierdb.terms USING (term)
 GROUP BY term
 ORDER BY term;
+
+DROP TABLE work_collection;
 
 TRUNCATE _hierdb.category_sizes;
 INSERT INTO _hierdb.category_sizes

@@ -6,3 +6,9 @@ FROM work_tclm_trained
 JOIN work_tclm_counts USING (number, top)
 WHERE trained <> n
 ORDER BY term;
+
+DROP TABLE work_tclm_counts;
+DROP TABLE work_tclm_documents;
+DROP TABLE work_tclm_terms;
+DROP TABLE work_tclm_texts;
+DROP TABLE work_tclm_tops;

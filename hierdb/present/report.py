@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from itertools import takewhile
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from hierdb.api.model import Model
     from hierdb.measure.evaluation import Evaluation
 
+FEW_TEXTS = 10
 LABEL_SETS = {"FLTS": "full path", "CLTS": "last name"}
 
 
@@ -41,7 +42,8 @@ def write_report(
         evaluations=evaluations,
         labels=labels,
         label_sets=LABEL_SETS,
-        fork=_fork,
+        few_texts=FEW_TEXTS,
+        separator=SEPARATOR,
         charts=_method_charts(evaluations) | _label_charts(labels),
     )
     try:
@@ -60,23 +62,20 @@ def checked_name(file: str | os.PathLike[str]) -> Path:
     return file
 
 
-def _fork(first: str, second: str) -> tuple[str, str, str]:
-    """The levels that two paths share, and the rest of each, which keeps at least its last name."""
-    above = zip(first.split(SEPARATOR)[:-1], second.split(SEPARATOR)[:-1], strict=False)
-    shared = "".join(name + SEPARATOR for name, _ in takewhile(lambda p: p[0] == p[1], above))
-    return shared, first.removeprefix(shared), second.removeprefix(shared)
+def _measured(x: float, y: float, texts: int) -> Point:
+    return Point(x, y, f"{texts:,} texts", is_firm=texts >= FEW_TEXTS)
 
 
 def _method_charts(evaluations: Sequence["Evaluation"]) -> dict[str, Chart]:
     def series(points: Callable[["Evaluation"], Iterable[Point]]) -> list[Series]:
         return [Series(each.method, list(points(each))) for each in evaluations]
 
-    levels = Axis.levels(max(row.level for each in evaluations for row in each.levels))
+    levels = Axis.levels([row.level for each in evaluations for row in each.levels])
 
     def by_level(title: str, field: str) -> Chart:
         lines = series(
             lambda each: (
-                Point(row.level, getattr(row, field), f"{row.answers:,} texts")
+                _measured(row.level, getattr(row, field), row.answers)
                 for row in each.levels
                 if row.answers
             )
@@ -84,30 +83,31 @@ def _method_charts(evaluations: Sequence["Evaluation"]) -> dict[str, Chart]:
         return Chart(title, levels, Axis.shares(title), lines)
 
     bins = series(
-        lambda each: (
-            Point(row.confidence, row.exact, f"{row.texts:,} texts", row.texts / each.texts)
-            for row in each.calibration
-        )
+        lambda each: (_measured(row.confidence, row.exact, row.texts) for row in each.calibration)
     )
-    cuts = series(
-        lambda each: (
-            Point(row.answered, row.precision, f"minimum confidence {row.min_confidence:g}")
-            for row in each.thresholds
-            if row.precision is not None
-        )
+    spread = series(
+        lambda each: (Point(row.confidence, row.texts / each.texts) for row in each.calibration)
     )
+
+    def by_threshold(title: str, axis: Axis, field: str) -> Chart:
+        lines = series(
+            lambda each: (
+                Point(getattr(row, field), row.precision, f"minimum {row.min_confidence:g}")
+                for row in each.thresholds
+                if row.precision is not None
+            )
+        )
+        return Chart(title, axis, Axis.shares("Precision"), lines)
+
+    confidence, answered = Axis.shares("Confidence"), Axis.shares("Share answered")
+    depths = replace(levels, title="Mean depth")
     return {
         "micro": by_level("Micro-F1", "micro_f1"),
         "macro": by_level("Macro-F1", "macro_f1"),
-        "calibration": Chart(
-            "Calibration", Axis.shares("Confidence"), Axis.shares("Exactly right"), bins, True
-        ),
-        "thresholds": Chart(
-            "Precision against share answered",
-            Axis.shares("Share answered"),
-            Axis.shares("Precision"),
-            cuts,
-        ),
+        "calibration": Chart("Calibration", confidence, Axis.shares("Exactly right"), bins, True),
+        "spread": Chart("How sure the answers are", confidence, Axis.shares("Texts"), spread),
+        "answered": by_threshold("Precision against share answered", answered, "answered"),
+        "depth": by_threshold("Precision against depth", depths, "mean_depth"),
     }
 
 
@@ -118,7 +118,7 @@ def _label_charts(labels: list[dict[str, Any]]) -> dict[str, Chart]:
             Series(name, [Point(r["level"], r[field]) for r in rows if r["label_set"] == label_set])
             for label_set, name in LABEL_SETS.items()
         ]
-        levels = Axis.levels(max((row["level"] for row in rows), default=1))
+        levels = Axis.levels([row["level"] for row in rows] or [1])
         highest = max((row[field] for row in rows), default=1)
         return Chart(title, levels, Axis.up_to("Label terms / other terms", highest), lines)
 

@@ -16,12 +16,8 @@ class Point(NamedTuple):
     x: float
     y: float
     note: str = ""
-    share: float | None = None
-    """The share of the texts that it stands for, if its size is to show that."""
-
-    @property
-    def radius(self) -> float:
-        return 3.5 if self.share is None else round(2 + 8 * math.sqrt(self.share), 1)
+    is_firm: bool = True
+    """One that rests on few texts is drawn hollow, and the line passes it by."""
 
 
 class Series(NamedTuple):
@@ -43,9 +39,10 @@ class Axis:
         return cls(title, 0, 1, ticks, lambda share: percent(share).replace(".0%", "%"))
 
     @classmethod
-    def levels(cls, deepest: int) -> Self:
-        ticks = range(1, deepest + 1, math.ceil(deepest / MOST_LEVEL_TICKS))
-        return cls("Level", 0.7, deepest + 0.3, ticks)
+    def levels(cls, levels: Sequence[int]) -> Self:
+        first, deepest = min(levels), max(levels)
+        ticks = range(first, deepest + 1, math.ceil(deepest / MOST_LEVEL_TICKS))
+        return cls("Level", first - 0.3, deepest + 0.3, ticks)
 
     @classmethod
     def up_to(cls, title: str, highest: float) -> Self:

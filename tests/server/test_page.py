@@ -74,7 +74,8 @@ def test_a_name_that_looks_like_markup_stays_text(page):
     page.fill("#search", "<IMG")
     page.fill("#text", "saw")
 
-    expect(page.locator("#tree .what")).to_have_text([f"Tools > {MARKUP}"])
+    expect(page.locator("#tree .what")).to_have_text([f"{MARKUP}Tools"])
+    expect(page.locator(".chosen .name")).to_have_text(f"Tools > {MARKUP}")
     expect(page.locator(".best")).to_contain_text(MARKUP)
     assert page.locator("img").count() == 0
 

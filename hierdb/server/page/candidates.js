@@ -5,6 +5,7 @@ import { onSettings, settings } from "./settings.js";
 
 const CANDIDATES = 5;
 const WORDS_SHOWN = 5;
+const LEAST_WORD_SHARE = 0.15;
 
 const update = latestOnly(byId("text-problem"), async (signal) => {
   const text = byId("text").value;
@@ -41,7 +42,7 @@ function show(headline = "", candidates = [], answer = null) {
   if (!candidates.length) return;
   byId("candidates").append(
     branches(asTree(candidates), answer),
-    note("Words count for (+) or against (\u2212) a candidate. A branch sums the candidates under it."),
+    note("Words count for (+) or against (\u2212) a candidate. A branch sums the candidates shown."),
   );
 }
 
@@ -72,33 +73,41 @@ function asTree(candidates) {
 }
 
 function branches(parent, answer) {
-  const items = [...parent.children.values()].map((node) =>
-    element("li", {}, row(node, answer), node.children.size && branches(node, answer)),
-  );
+  const items = [...parent.children.values()]
+    .map((node) => folded(node, answer))
+    .map((node) => element("li", {}, row(node, answer), node.children.size && branches(node, answer)));
   return element("ul", {}, ...items);
 }
 
+// Levels at which nothing forks share a line, which keeps a deep tree small.
+function folded(node, answer) {
+  if (node.children.size !== 1 || node.candidate || node.path === answer?.category) return node;
+  const [child] = node.children.values();
+  return folded({ ...child, name: node.name + SEPARATOR + child.name }, answer);
+}
+
 function row({ name, path, total, candidate }, answer) {
-  const confidence = candidate?.confidence ?? total;
+  const chosen = path === answer?.category;
+  const confidence = (chosen ? answer : candidate)?.confidence ?? total;
   const bar = span("bar", span("fill"));
   bar.firstChild.style.width = `${100 * confidence}%`;
   const made = element(
     "div",
     { className: candidate ? "node candidate" : "node" },
-    span("what", span("name", name), candidate?.code && element("code", {}, candidate.code)),
+    span("what", span("name", pathLabel(name)), candidate?.code && element("code", {}, candidate.code)),
     bar,
     span("share", percent(confidence)),
     candidate && span("words", ...strongest(candidate.words ?? []).map(wordChip)),
   );
-  made.classList.toggle("chosen", path === answer?.category);
+  made.classList.toggle("chosen", chosen);
   return made;
 }
 
-const strongest = (words) =>
-  words
-    .filter(({ weight }) => Math.abs(weight) >= 0.005)
-    .sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight))
-    .slice(0, WORDS_SHOWN);
+function strongest(words) {
+  const size = ({ weight }) => Math.abs(weight);
+  const first = words.toSorted((a, b) => size(b) - size(a)).slice(0, WORDS_SHOWN);
+  return first.filter((word) => size(word) >= Math.max(0.005, LEAST_WORD_SHARE * size(first[0])));
+}
 
 function wordChip({ word, weight }) {
   const [kind, sign] = weight > 0 ? ["for", "+"] : ["against", "\u2212"];

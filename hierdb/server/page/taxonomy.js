@@ -1,6 +1,6 @@
 // Browse and search the taxonomy. Only what is opened is fetched, a page at a time.
 
-import { ask, byId, count, element, latestOnly, note, pathLabel, span } from "./common.js";
+import { SEPARATOR, ask, byId, count, element, latestOnly, note, span } from "./common.js";
 import { searchUnder } from "./settings.js";
 
 const PAGE_ROWS = 100;
@@ -31,7 +31,8 @@ async function addPage(list, query, signal) {
 }
 
 function item({ category, name, code, children, documents }, withPath) {
-  const label = [withPath ? pathLabel(category) : name, code && element("code", {}, code)];
+  const above = withPath && category.slice(0, -name.length - SEPARATOR.length);
+  const label = [name, code && element("code", {}, code), above && span("above", above)];
   const toggle = children
     ? element("button", { type: "button", className: "what", ariaExpanded: "false" }, ...label)
     : span("what", ...label);

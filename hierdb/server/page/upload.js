@@ -51,7 +51,7 @@ const download = latestOnly(byId("file-problem"), async (signal) => {
   status("Classifying\u2026");
   byId("download").disabled = true;
   try {
-    const query = { ...layout(), ...settings(), text };
+    const query = { ...layout(), ...settings(), text, format: byId("format").value };
     const response = await call("classify_file", { query, file, signal });
     const name = decodeURIComponent(response.headers.get("content-disposition").split("''")[1]);
     const href = URL.createObjectURL(await response.blob());
@@ -73,7 +73,10 @@ function take(given) {
   byId("file-name").textContent = file.name;
   byId("file-form").hidden = byId("sheet-choice").hidden = true;
   byId("sheet").replaceChildren();
-  byId("encoding-choice").hidden = /\.(xls.?|ods)$/i.test(file.name);
+  const isWorkbook = /\.(xls.?|ods)$/i.test(file.name);
+  byId("encoding-choice").hidden = isWorkbook;
+  byId("format-choice").hidden = false;
+  byId("format").value = isWorkbook ? "xlsx" : "csv";
   preview();
 }
 

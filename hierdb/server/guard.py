@@ -36,6 +36,8 @@ class Guard:
                 _check_site(headers)
             if headers.get("content-encoding", "identity").lower() != "identity":
                 raise HTTPException(415, "Send the body as it is, with no Content-Encoding.")
+            if headers.get("content-type", "").startswith("multipart/"):
+                raise HTTPException(415, "Send no form, but the body itself: curl --data-binary.")
             _check_size(int(headers.get("content-length", 0)), limit)
         except HTTPException as error:
             return await problem(error.status_code, error.detail)(scope, receive, send)

@@ -47,5 +47,7 @@ def _sentence(error: dict[str, Any]) -> str:
         return f"The body is not valid JSON: {error['ctx']['error']}."
     if error["type"] == "model_attributes_type":
         return "Send a JSON object, with Content-Type: application/json."
+    if error["type"] == "missing" and tuple(error["loc"]) == ("body",):
+        return "The body is empty."
     field = ".".join(map(str, error["loc"][1:] or error["loc"]))
     return f"{field[:100]}: {error['msg']}."

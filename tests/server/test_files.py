@@ -37,6 +37,12 @@ def test_a_csv_comes_back_with_its_own_cells_and_no_formula(client, shop):
     assert float(rows[0][-1]) == best.confidence
 
 
+def test_a_negative_number_is_no_formula(client):
+    reply = client.post("/classify_file", content="text,price\npan,-12.50\npan,-1+2\n")
+
+    assert [row[1] for row in csv.reader(reply.text.splitlines())][1:] == ["-12.50", "'-1+2"]
+
+
 def test_a_downloaded_workbook_holds_no_formula(client):
     content = "\n".join(["text", *FORMULAS])
     reply = client.post("/classify_file", params={"format": "xlsx"}, content=content)

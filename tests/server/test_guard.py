@@ -64,9 +64,10 @@ def test_a_batch_has_limits(client, body, status, cause):
     assert (reply.status_code, cause in reply.text) == (status, True), reply.text
 
 
-def test_a_packed_body_is_refused(client):
+def test_a_packed_body_or_a_form_is_refused(client):
     reply = client.post("/classify", content=b"x", headers={"content-encoding": "gzip"})
     assert reply.status_code == 415
+    assert client.post("/classify_file", files={"file": b"text\npan"}).status_code == 415
 
 
 def test_a_taken_port_or_a_missing_model_is_one_message(client, shop, cli):

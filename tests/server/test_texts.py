@@ -83,6 +83,7 @@ def test_the_examples_in_the_openapi_description_work(client):
         ('{"text": "pan", "k": 0}', 422, "k: Input should be greater"),
         ('{"text": "pan", "min_confidence": NaN}', 422, "min_confidence:"),
         ('{"text": 7}', 422, "text: Input should be a valid string"),
+        ("", 422, "The body is empty"),
         ("{}", 422, "text: Field required"),
         ('{"text": ', 422, "not valid JSON"),
         ('["pan"]', 422, "Send a JSON object"),

@@ -9,6 +9,7 @@ from hierdb.present.formats.cells import Page, Target, as_text, values
 from hierdb.present.formats.lines import Spelling, spell_lines
 
 _FORMULA_START = r"^[\t\r]|^\s*[=+@-]"
+_NEGATIVE_NUMBER = re.compile(r"-[0-9][0-9.,]*([eE][+-]?[0-9]+)?")
 
 
 def _write(pages: Iterable[Page], target: Target, delimiter: str) -> None:
@@ -20,7 +21,8 @@ def _write(pages: Iterable[Page], target: Target, delimiter: str) -> None:
     def cell(value: Any) -> str:
         text = as_text(value)
         if target.spreadsheet_safe and isinstance(value, str | bytes):
-            text = "'" + text if re.match(_FORMULA_START, text) else text
+            is_formula = re.match(_FORMULA_START, text) and not _NEGATIVE_NUMBER.fullmatch(text)
+            text = "'" + text if is_formula else text
         return '"' + text.replace('"', '""') + '"' if find_special(text) else text
 
     spelling = Spelling(cell, needs_quotes + ("|" + _FORMULA_START) * target.spreadsheet_safe)

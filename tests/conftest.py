@@ -1,6 +1,5 @@
 import itertools
 import os
-import shutil
 import subprocess
 import sys
 
@@ -33,18 +32,6 @@ def shop(tmp_path_factory):
     """A model of the demo's examples. Tests share it, so copy the file before changing it."""
     with hierdb.build(tmp_path_factory.mktemp("shop") / "shop.duckdb", EXAMPLES) as model:
         yield model
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    """The Chromium on PATH, driven by Playwright."""
-    program = shutil.which("chromium")
-    if not program:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture

@@ -18,6 +18,18 @@ def missing(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
+@pytest.fixture(scope="module")
+def chromium():
+    """The Chromium on PATH, driven by Playwright."""
+    program = shutil.which("chromium")
+    if not program:
+        missing("chromium is not on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
 @pytest.fixture(scope="session")
 def spark():
     """A cluster on this machine, with two executor processes."""

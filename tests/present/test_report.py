@@ -1,10 +1,13 @@
 import csv
 import re
+import shlex
+import shutil
 
 import pytest
 from lxml import html
 
 import hierdb
+from tests.pages import examples
 
 MARKUP = "<img src=x onerror=alert(1)>"
 EXAMPLES = [
@@ -46,7 +49,9 @@ def test_the_report_holds_the_figures_and_every_plot(report):
         "Micro-F1",
         "Macro-F1",
         "Calibration",
+        "How sure the answers are",
         "Precision against share answered",
+        "Precision against depth",
         "By probability",
         "By tf-icf",
     ]
@@ -61,11 +66,11 @@ def test_the_report_holds_the_figures_and_every_plot(report):
     assert len(page.xpath("//p[@class='caveat']")) == 2
 
 
-def test_confusions_show_where_the_paths_part_and_text_stays_text(report):
+def test_confusions_name_both_categories_and_text_stays_text(report):
     page = html.parse(report)
     row = page.xpath("//table[@class='confusions']//tr")[1]
 
-    assert cells(row) == ["Food > Fruit", f"… > {MARKUP}", "1", TEST[2][0]]
+    assert cells(row) == ["Fruit Food", f"{MARKUP} Food", "1", TEST[2][0]]
     assert not page.xpath("//script | //img")
 
 
@@ -77,9 +82,8 @@ def test_it_draws_in_chromium_from_its_one_file(report, chromium):
         page.goto(report.as_uri())
 
         assert heard == [report.as_uri()]
-        assert [plot.bounding_box()["height"] > 150 for plot in page.locator("svg").all()] == [
-            True
-        ] * 6
+        heights = [plot.bounding_box()["height"] for plot in page.locator("svg").all()]
+        assert len(heights) == 8 and min(heights) > 150
         assert page.evaluate("document.documentElement.scrollWidth") <= 400
 
 
@@ -90,14 +94,26 @@ def test_a_model_without_examples_and_a_test_without_answers(build, tmp_path):
     assert "No text was filed in a wrong category" in (tmp_path / "r.html").read_text()
 
 
-def test_the_command_writes_the_report_beside_a_flat_table(model, cli, tmp_path):
+@pytest.fixture
+def files_of_the_manual(model, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copyfile(model.file, "shop.duckdb")
     with (tmp_path / "test.csv").open("w", newline="") as file:
         csv.writer(file).writerows([("text", "path"), *TEST])
-    done = cli("evaluate", model.file, "test.csv", "--report", "r.html", "--output", "out.csv")
 
-    assert "Evaluation of m.duckdb" in (tmp_path / "r.html").read_text()
+
+def test_the_python_in_the_manual(files_of_the_manual, tmp_path):
+    exec(*examples("evaluating.md", "python"), {})
+
+    assert "Measured on 4 labelled texts" in (tmp_path / "report.html").read_text()
+
+
+def test_the_command_writes_the_report_beside_a_flat_table(files_of_the_manual, cli, tmp_path):
+    done = cli(*shlex.split(*examples("evaluating.md", "sh"))[1:], "--output", "out.csv")
+
+    assert "Evaluation of shop.duckdb" in (tmp_path / "report.html").read_text()
     assert "1 of 4 rows has a category that the model lacks" in done.stderr
-    (row,) = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
+    row, _ = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
     assert row["texts"] == "4" and "levels" not in row
 
 

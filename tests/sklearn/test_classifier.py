@@ -16,6 +16,7 @@ from sklearn.pipeline import make_pipeline
 import hierdb
 from hierdb.demo import TEXTS
 from hierdb.sklearn import HierDBClassifier
+from tests.pages import examples
 
 X = ["fresh apple", "fresh pear", "steel saw", "novel"]
 PATHS = ["Food > Apple", "Food > Pear", "Tools > Saw", "Books"]
@@ -150,3 +151,11 @@ def test_a_grid_search_in_worker_processes_finds_the_better_parameter():
 
     assert search.cv_results_["mean_test_score"].tolist() == [0, 1]
     assert clone(search.estimator).set_params(**search.best_params_).parameters == {"b": 1}
+
+
+def test_the_manual(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec("".join(examples("scikit-learn.md", "python")), {})
+
+    with hierdb.open("shop.duckdb") as model:
+        assert model.info()["documents"] == 400

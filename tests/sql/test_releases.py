@@ -1,0 +1,84 @@
+"""Every method's macros give Python's answers on the oldest DuckDB and on the installed one."""
+
+import re
+import shutil
+import subprocess
+import tomllib
+
+import pytest
+
+from hierdb.methods import METHODS
+from hierdb.store.scripts import ROOT
+from tests.samples import rows
+
+TEXTS = ["Wireless EARBUDS", "Pixel 8 cases", "Crème brûlée 苹果 pans", "zzqx", None]
+INBOX = f"""CREATE TEMP TABLE inbox AS
+    SELECT unnest(range({len(TEXTS)})) AS id, unnest({TEXTS}) AS text""".replace("None", "NULL")
+ONE = "fresh kitchen towels"
+
+
+@pytest.fixture(scope="module")
+def calls(every_method):
+    """Each query, with the rows that Python gives for the same question."""
+    model, calls = every_method, {}
+    for name, method in METHODS.items():
+        suffix = method.sql_name
+        many = model.classify_many({"id": range(len(TEXTS)), "text": TEXTS}, 3, method=name)
+        calls[f"FROM classify_table_{suffix}('inbox', k := 3)"] = [
+            list(row.values()) for row in many.drop_columns("text").to_pylist()
+        ]
+        (best,) = model.classify(ONE, min_confidence=0.9, under="Home", method=name)
+        calls[f"FROM classify_{suffix}('{ONE}', min_confidence := 0.9, under := 'Home')"] = [
+            [1, best.category, best.confidence]
+        ]
+        calls[f"FROM explain_{suffix}('{TEXTS[1]}', k := 2)"] = [
+            [value for column, value in row.items() if column != "entities"]
+            for row in model.explain(TEXTS[1], 2, method=name)
+        ]
+    calls["FROM tree"] = [list(row.values()) for row in model.tree().to_pylist()]
+    calls["FROM top_terms('Home')"] = list(map(list, rows(model, "FROM top_terms('Home')")))
+    return calls
+
+
+def flat(value):
+    value = list(value.values()) if isinstance(value, dict) else value
+    return [leaf for item in value for leaf in flat(item)] if isinstance(value, list) else [value]
+
+
+@pytest.mark.parametrize("attached", [False, True], ids=["opened", "attached"])
+def test_every_method_answers_as_in_python(duckdb_client, every_method, calls, attached, tmp_path):
+    shutil.copy(every_method.file, tmp_path / "renamed model.db")
+    if attached:
+        start = f"ATTACH 'renamed model.db' AS m (READ_ONLY); {INBOX}; USE m"
+        _, *found = duckdb_client([start, *calls], "own.duckdb")
+    else:
+        _, *found = duckdb_client([INBOX, *calls], "renamed model.db", "read-only")
+    for (query, expected), result in zip(calls.items(), found, strict=True):
+        assert isinstance(result, list), f"{query}: {result}"
+        assert expected and flat(result) == pytest.approx(flat(expected), abs=1e-4), query
+
+
+def test_a_table_of_several_batches(duckdb_client, shop):
+    texts = ["frying pan", "bike helmet", "hiking boots", "laptop"]
+    query = f"""
+        WITH inbox AS (
+            SELECT range AS id, CASE WHEN id % 10000 = 5 THEN {texts}[1 + id // 10000] END AS text
+            FROM range(40000)
+        )
+        SELECT count(*), list(category ORDER BY id) FILTER (category IS NOT NULL)
+        FROM classify_table('inbox')"""
+    expected = shop.classify_many(texts)["category"].to_pylist()
+    assert duckdb_client([query], "shop.duckdb", "read-only") == [[[40000, expected]]]
+
+
+def test_the_oldest_release_is_the_one_that_the_package_asks_for(oldest_python):
+    command = [oldest_python, "-c", "import duckdb; print(duckdb.__version__)"]
+    version = subprocess.check_output(command, text=True).strip()
+    needs = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert f"duckdb>={version}" in needs
+
+
+def test_no_stored_macro_calls_if(every_method):
+    """DuckDB 2 stores if() as a function that 1.x lacks. Write CASE."""
+    stored = "SELECT function_name, macro_definition FROM duckdb_functions() WHERE NOT internal"
+    assert [name for name, sql in rows(every_method, stored) if re.search(r'\bif"?\(', sql)] == []

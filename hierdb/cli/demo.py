@@ -14,6 +14,11 @@ Try next:
   hierdb explain {model} "wireless earbuds"
   hierdb sql {model} "SELECT * FROM classify('wireless earbuds', k := 3)"
 
+Teach it names that no example holds:
+  hierdb classify {model} "Galaxy Nexus spec"
+  hierdb enrich {model} {concepts}
+  hierdb classify {model} "Galaxy Nexus spec"
+
 Or in any DuckDB client, with no Python:
   duckdb -readonly {model}
   SELECT * FROM classify('wireless earbuds', k := 3);"""
@@ -30,10 +35,10 @@ def demo(
 
     Example: hierdb demo
     """
-    from hierdb.demo import TEXTS, demo_model
+    from hierdb.demo import CONCEPTS, TEXTS, demo_model
 
     out.protect(model)
     with demo_model(model) as opened:
         say(f"{model} holds a small shop taxonomy, with model-labelled examples.")
         out.write(opened.classify_many(TEXTS))
-    say(NEXT_STEPS.format(model=shlex.quote(str(model))))
+    say(NEXT_STEPS.format(model=shlex.quote(str(model)), concepts=shlex.quote(str(CONCEPTS))))

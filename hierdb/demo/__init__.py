@@ -5,6 +5,7 @@ from pathlib import Path
 import hierdb
 
 EXAMPLES = Path(__file__).with_name("shop.csv")
+CONCEPTS = Path(__file__).with_name("concepts.tsv")
 TEXTS = [
     "wireless earbuds with charging case",
     "non-stick frying pan 28 cm",

@@ -23,7 +23,7 @@ from scipy.sparse import csr_array, eye_array
 
 from hierdb import progress
 from hierdb.count.language import stems
-from hierdb.learn.products import Entries, best_products
+from hierdb.learn.products import best_products
 from hierdb.parameters import Values
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
@@ -39,12 +39,13 @@ def link_entities(connection: Connection, values: Values) -> None:
     with progress.task("Finding typical concepts"):
         entities = len(connection.table("_hierdb.entities"))
         counts = _by_concept(connection, "_hierdb.concept_links", entities)
-        _insert(connection, "_hierdb.entity_concepts", _entries(typicality(counts, values["beta"])))
+        kept = typicality(counts, values["beta"]).tocoo()
+        _insert(connection, "_hierdb.entity_concepts", kept.row, kept.col, kept.data)
     with progress.task("Finding the categories' concepts"):
         _index_phrases(connection)
         scripts.run(connection, "concepts/category_concepts", **values)
     _store_near_concepts(connection, counts, values["neighbours"])
-    del counts
+    del counts, kept
     _link(connection, "_hierdb.", values)
 
 
@@ -87,8 +88,7 @@ def _store_near_concepts(connection: Connection, counts: csr_array, neighbours: 
         one, other = ids[best.rows], offered[best.columns]
         one, other, cosines = (each[one != other] for each in (one, other, best.values))
         is_near = np.arange(len(one)) - np.searchsorted(one, one) < neighbours
-        near = Entries(one[is_near], other[is_near], cosines[is_near])
-        _insert(connection, "_hierdb.near_concepts", near)
+        _insert(connection, "_hierdb.near_concepts", one[is_near], other[is_near], cosines[is_near])
 
 
 def _link(connection: Connection, prefix: str, values: Values) -> None:
@@ -104,8 +104,8 @@ def _link(connection: Connection, prefix: str, values: Values) -> None:
     similar = similar.maximum(eye_array(similar.shape[0], format="csr"))
     for ids, block in _blocks(typical, entities, "Linking entities"):
         best = best_products(block @ similar, by_concept, values["links"], values["temperature"])
-        links = Entries(ids[best.rows], categories[best.columns], best.values)
-        _insert(connection, f"{prefix}entity_links", links)
+        links = ids[best.rows], categories[best.columns], best.values, best.shares
+        _insert(connection, f"{prefix}entity_links", *links)
 
 
 def _unit_rows(matrix: csr_array) -> csr_array:
@@ -135,10 +135,6 @@ def _by_concept(connection: Connection, table: str, height: int) -> csr_array:
     return csr_array((entries, (rows, columns)), shape=shape, dtype=float)
 
 
-def _entries(matrix: csr_array) -> Entries:
-    cells = matrix.tocoo()
-    return Entries(cells.row, cells.col, cells.data)
-
-
-def _insert(connection: Connection, table: str, entries: Entries) -> None:
-    connection.from_arrow(pa.table(entries._asdict())).insert_into(table)
+def _insert(connection: Connection, table: str, *columns: np.ndarray) -> None:
+    rows = pa.table(list(columns), connection.table(table).columns)
+    connection.from_arrow(rows).insert_into(table)

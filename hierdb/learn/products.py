@@ -7,24 +7,23 @@ import numpy as np
 from scipy.sparse import csr_array
 
 
-class Entries(NamedTuple):
+class Best(NamedTuple):
     rows: np.ndarray
     columns: np.ndarray
     values: np.ndarray
+    shares: np.ndarray
+    """With a temperature, each one's share in the softmax over its whole row, zeros too."""
 
 
-def best_products(left: csr_array, right: csr_array, k: int, temperature: float = 0) -> Entries:
-    """The `k` greatest positive entries in each row of `left @ right`; ties go to lower columns.
-
-    With a temperature, a value is the entry's share in the softmax over its whole row, zeros too.
-    """
+def best_products(left: csr_array, right: csr_array, k: int, temperature: float = 0) -> Best:
+    """The `k` greatest positive entries in each row of `left @ right`; ties go to lower columns."""
     shape = (left.shape[0], min(k, right.shape[1]))
-    columns, values = np.zeros(shape, np.int32), np.zeros(shape)
+    columns, values, shares = np.zeros(shape, np.int32), np.zeros(shape), np.zeros(shape)
     if columns.size:
         totals = np.zeros(right.shape[1])
-        _fill(*_arrays(left), *_arrays(right), float(temperature), totals, columns, values)
-    rows, places = np.nonzero(values)
-    return Entries(rows, columns[rows, places], values[rows, places])
+        _fill(_arrays(left), _arrays(right), float(temperature), totals, columns, values, shares)
+    found = np.nonzero(values)
+    return Best(found[0], columns[found], values[found], shares[found])
 
 
 def _arrays(matrix: csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -37,18 +36,17 @@ def _arrays(matrix: csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 @numba.njit(cache=True, nogil=True)
-def _fill(  # type: ignore[no-untyped-def]
-    starts,
-    inner,
-    factors,
-    right_starts,
-    right_columns,
-    entries,
-    temperature,
-    totals,
-    columns,
-    values,
-):
+def _fill(
+    left: tuple,
+    right: tuple,
+    temperature: float,
+    totals: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    shares: np.ndarray,
+) -> None:
+    starts, inner, factors = left
+    right_starts, right_columns, entries = right
     touched = np.empty(len(totals) + 1, np.int32)
     last = columns.shape[1] - 1
     for row in range(len(columns)):
@@ -80,7 +78,6 @@ def _fill(  # type: ignore[no-untyped-def]
             for column in touched[:size]:
                 whole += np.exp((totals[column] - peak) / temperature)
             for place in range(last + 1):
-                if best[place] > 0:
-                    best[place] = np.exp((best[place] - peak) / temperature) / whole
+                shares[row, place] = np.exp((best[place] - peak) / temperature) / whole
         for column in touched[:size]:
             totals[column] = 0

@@ -49,9 +49,12 @@ COMMENT ON TABLE _hierdb.category_concepts IS
 CREATE TABLE IF NOT EXISTS _hierdb.entity_links (
     entity_id INTEGER NOT NULL,
     category_id INTEGER NOT NULL,
+    relevance FLOAT NOT NULL,
     weight DOUBLE NOT NULL
 );
-COMMENT ON TABLE _hierdb.entity_links IS 'Each entity''s best categories, with their probabilities';
+COMMENT ON TABLE _hierdb.entity_links IS 'Each entity''s best categories';
+COMMENT ON COLUMN _hierdb.entity_links.relevance IS 'rel(c,e): how alike their concepts are';
+COMMENT ON COLUMN _hierdb.entity_links.weight IS 'Its share in the softmax of rel over all categories';
 
 CREATE TABLE IF NOT EXISTS _hierdb.entity_norms (category_id INTEGER NOT NULL, norm DOUBLE NOT NULL);
 COMMENT ON TABLE _hierdb.entity_norms IS 'The length of a category''s vector of entity_links';

@@ -1,5 +1,6 @@
 -- What linking needs, had the documents work_held_out(text_id, category_id, text) never been seen.
--- The categories left to link to are in work_linkable(category_id).
+-- The categories left to link to are in work_answerable(category_id).
+CREATE OR REPLACE TEMP TABLE work_linkable AS FROM work_answerable;
 
 -- The terms that only those documents hold.
 CREATE OR REPLACE TEMP TABLE work_forgotten AS

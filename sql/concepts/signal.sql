@@ -21,15 +21,17 @@ ANTI JOIN (
     FROM _hierdb.word_terms('_entity_words') ANTI JOIN query_table(forgotten) USING (term)
 ) USING (word);
 
--- found(text_id, entity_id), links(entity_id, category_id, weight) -> (text_id, category_id, value):
--- a text's 5 categories with the strongest link to one of its entities.
+-- A text's 5 categories with the strongest link to one of its entities. The fourth root makes a
+-- weak link count for nearly as much as a strong one, which suits held-out texts best.
+--
+-- found(text_id, entity_id), links(entity_id, category_id, relevance) -> (text_id, category_id, value)
 CREATE OR REPLACE MACRO _hierdb.strongest_links(found, links, under) AS TABLE
-SELECT text_id, category_id, max(weight) AS value
+SELECT text_id, category_id, max(relevance)::DOUBLE ^ 0.25 AS value
 FROM query_table(found)
 JOIN query_table(links) USING (entity_id)
 WHERE under IS NULL OR category_id IN (FROM _hierdb.branch(under))
 GROUP BY text_id, category_id
-QUALIFY row_number() OVER (PARTITION BY text_id ORDER BY round(value, 9) DESC, category_id) <= 5;
+QUALIFY row_number() OVER (PARTITION BY text_id ORDER BY value DESC, category_id) <= 5;
 
 -- The default method's signal, and a source of its candidates.
 CREATE OR REPLACE MACRO _hierdb.entity_signal(texts, under) AS TABLE

@@ -12,13 +12,12 @@ def test_it_equals_the_dense_product(k, temperature):
     # Small whole numbers give many ties, and some rows are empty.
     left, right = (rng.poisson(0.2, shape).astype(float) for shape in ((40, 9), (9, 12)))
     product = left @ right
-    values = softmax(product / temperature, axis=1) if temperature else product
+    shares = softmax(product / temperature, axis=1) if temperature else 0 * product
     expected = {
-        (row, column): values[row, column]
+        (row, column): pytest.approx([product[row, column], shares[row, column]])
         for row in range(len(product))
         for column in np.argsort(-product[row], kind="stable")[:k]
         if product[row, column] > 0
     }
     best = best_products(csr_array(left), csr_array(right), k, temperature)
-    got = {(row, column): value for row, column, value in zip(*best, strict=True)}
-    assert got == pytest.approx(expected)
+    assert {(row, column): rest for row, column, *rest in zip(*best, strict=True)} == expected

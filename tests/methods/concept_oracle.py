@@ -131,9 +131,9 @@ class Linked:
             similar |= {(one, other): cosines[other] for other in best(cosines, neighbours)}
         return similar
 
-    def _link(self, entity, temperature, links):
-        own = self.typical[entity]
-        relevance = {
+    def relevance(self, entity):
+        own = self.typical.get(entity, {})
+        return {
             path: sum(
                 self.similar.get((mine, theirs), 0) * w / norm(vector) * t / norm(own)
                 for theirs, w in vector.items()
@@ -141,6 +141,9 @@ class Linked:
             )
             for path, vector in self.vectors.items()
         }
+
+    def _link(self, entity, temperature, links):
+        relevance = self.relevance(entity)
         whole = sum(math.exp(value / temperature) for value in relevance.values())
         return {
             path: math.exp(relevance[path] / temperature) / whole for path in best(relevance, links)

@@ -1,32 +1,91 @@
-"""The entity signal of held-out texts.
+"""Learn how far the default method can trust entities.
 
-The stored links were derived from those very texts, so the network would trust them too much. The
-texts' entities are therefore linked again, to categories that lack them.
+The network is fitted without them, so that a text with no new entity gets the answer that it had
+before the model was enriched. Two weights are then added to its linear term:
+
+    score(c) += on_own * entity(c) + on_best * the text's best entity signal
 """
 
 import numpy as np
 import pyarrow as pa
 
+from hierdb.learn.blend.network import FEWEST_TEXTS, HeldOut
 from hierdb.score.memory import outside
 from hierdb.score.memory.index import Outside
-from hierdb.score.memory.strings import Strings
+from hierdb.score.memory.network import Network, confidences
+from hierdb.score.memory.signals import NAMES
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
 from hierdb.store.settings import read_parameters
 
+ENTITY, SEARCH = len(NAMES), NAMES.index("search")
+PRIOR, PRIOR_SPREAD = np.array([10.0, 0.0]), 2.0
+"""What the two weights are taken to be until held-out texts say otherwise."""
+UNTRAINED = np.array([2.0, 0.0])
+"""The same for a network that had too few texts to learn from, whose scores lie close together."""
 LINKING = {"weighting": str, "alpha": float, "links": int, "temperature": float}
 
 
-def held_out_entities(connection: Connection, texts: Strings, truths: np.ndarray) -> Outside | None:
-    """None if the model has no concept graph."""
+def held_out_entities(
+    connection: Connection, texts: pa.Array, truths: np.ndarray, answerable: np.ndarray
+) -> Outside | None:
+    """The signal of a fold's documents, or None if the model has no concept graph.
+
+    The stored links were derived from those very documents, and would give their categories away.
+    Their entities are therefore linked again, to categories that lack them.
+    """
     stored = read_parameters(connection).get("probase")
     if stored is None:
         return None
     from hierdb.learn import linking
 
-    rows = {"text_id": np.arange(len(truths)), "category_id": truths, "text": texts.arrow()}
+    rows = {"text_id": np.arange(len(texts)), "category_id": truths, "text": texts}
     connection.register("work_held_out", pa.table(rows))
-    connection.execute("CREATE OR REPLACE TEMP TABLE work_linkable AS FROM work_blend_categories")
+    connection.register("work_answerable", pa.table({"category_id": np.flatnonzero(answerable)}))
     linking.link_held_out(connection, {name: kind(stored[name]) for name, kind in LINKING.items()})
-    connection.unregister("work_held_out")
-    return outside.listed(scripts.run(connection, "concepts/held_out_signal").fetchnumpy(), texts)
+    found = scripts.run(connection, "concepts/held_out_signal").fetchnumpy()
+    return outside.listed(found, len(texts))
+
+
+def without_entities(held_out: HeldOut, count: int) -> HeldOut:
+    """What the search for `count` candidates would have given alone."""
+    if held_out.candidates.shape[1] <= count:
+        return held_out
+    candidates, signals = held_out.candidates[:, :count].copy(), held_out.signals[:, :count].copy()
+    added = (signals[:, :, ENTITY] > 0) & (signals[:, :, SEARCH] == 0)
+    candidates[added], signals[added], signals[:, :, ENTITY] = -1, 0, 0
+    found = candidates[:, 0] >= 0
+    return HeldOut(candidates[found], signals[found], held_out.truths[found])
+
+
+def with_entities(network: Network, held_out: HeldOut) -> Network:
+    """The network, which never saw the signal, with the two weights that suit `held_out` best."""
+    if len(held_out.truths) < FEWEST_TEXTS:
+        return _weighted(network, UNTRAINED)
+    named = held_out.signals[:, :, ENTITY].any(axis=1)
+    if not named.any():
+        return _weighted(network, PRIOR)
+    from scipy.optimize import minimize
+
+    candidates, signals, truths = (each[named] for each in held_out)
+    right = candidates == truths[:, None]
+    own = signals[:, :, ENTITY]
+    inputs = np.stack([own, np.broadcast_to(own.max(axis=1, keepdims=True), own.shape)], axis=2)
+    shares = confidences(signals, candidates, _weighted(network, np.zeros(2)))
+    odds = shares / np.maximum(1 - shares.sum(axis=1, keepdims=True), 1e-12)
+
+    def loss(weights: np.ndarray) -> float:
+        """Of the softmax over each text's candidates and "none of them", up to a constant."""
+        lifts = inputs @ weights
+        surprise = np.log1p((odds * np.exp(lifts)).sum(axis=1)).sum() - lifts[right].sum()
+        return surprise + np.square((weights - PRIOR) / PRIOR_SPREAD).sum() / 2
+
+    return _weighted(network, minimize(loss, PRIOR).x.round(3))
+
+
+def _weighted(network: Network, weights: np.ndarray) -> Network:
+    on_own, on_best = network.on_own.copy(), network.on_best.copy()
+    for matrix, weight in zip((on_own, on_best), weights, strict=True):
+        matrix[ENTITY] = 0
+        matrix[ENTITY, -2:] = weight, -weight  # the two units that pass the linear term on
+    return network._replace(on_own=on_own, on_best=on_best)

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from hierdb import progress
 from hierdb.learn.blend import rivals
-from hierdb.learn.blend.entities import held_out_entities
+from hierdb.learn.blend.entities import held_out_entities, with_entities, without_entities
 from hierdb.learn.blend.network import HeldOut, fit_network
 from hierdb.learn.blend.tables import Tables
 from hierdb.parameters import Values
@@ -37,7 +37,7 @@ def fit(connection: Connection, values: Values) -> None:
         for fold in range(folds if documents > 1 else 0):
             parts += _held_out(tables, fold, values)
             advance(1)
-        _store_network(connection, parts)
+        _store_network(connection, parts, values["candidates"])
         advance(1)
         tables.derive(values["shortlist"])
         connection.execute("DROP TABLE work_blend_examples")
@@ -77,7 +77,7 @@ def _held_out(tables: Tables, fold: int, values: Values) -> list[HeldOut]:
     if not len(truths):
         return []
     index = _trained_index(tables, fold, values)
-    extra = [held_out_entities(tables.connection, texts, truths)]
+    extra = [held_out_entities(tables.connection, texts.arrow(), truths, index.answerable)]
 
     def signalled(part: slice) -> HeldOut:
         candidates, found = index.signals(texts, part, values["candidates"], extra)
@@ -87,11 +87,12 @@ def _held_out(tables: Tables, fold: int, values: Values) -> list[HeldOut]:
     return list(in_parallel(signalled, chunks(texts.size), _threads(tables)))
 
 
-def _store_network(connection: Connection, parts: list[HeldOut]) -> None:
+def _store_network(connection: Connection, parts: list[HeldOut], count: int) -> None:
     width = len(signals.NAMES) + 1
     nothing = HeldOut(np.empty((0, 1), np.int32), np.empty((0, 1, width)), np.empty(0, np.int32))
     held_out = HeldOut(*map(np.concatenate, zip(*parts, strict=True))) if parts else nothing
-    network = fit_network(held_out)
+    searched = without_entities(held_out, count)
+    network = with_entities(fit_network(searched), held_out)
     units = {
         "semantic": [False] * len(network.bias),
         "unit": range(len(network.bias)),
@@ -102,7 +103,7 @@ def _store_network(connection: Connection, parts: list[HeldOut]) -> None:
     }
     connection.execute("TRUNCATE _hierdb.blend_network")
     connection.from_arrow(pa.table(units)).insert_into("_hierdb.blend_network")
-    _store_reach(connection, held_out, network)
+    _store_reach(connection, searched, network)
 
 
 def _store_reach(connection: Connection, held_out: HeldOut, network: Network) -> None:

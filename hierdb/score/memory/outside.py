@@ -36,12 +36,12 @@ def _entities(cursors: Cursors, texts: Strings, under: str | None, _: np.ndarray
         )
         rows = scripts.run(cursor, "blend/entities", under=under).fetchnumpy()
         cursor.unregister("work_entity_texts")
-    return listed(rows, texts)
+    return listed(rows, len(array))
 
 
-def listed(rows: Mapping[str, Any], texts: Strings) -> Outside:
+def listed(rows: Mapping[str, Any], texts: int) -> Outside:
     """A signal that is 0 but for the rows of (text_id, category_id, value, place)."""
-    shape = texts.size, MOST_LINKS
+    shape = texts, MOST_LINKS
     suggested, values = np.full(shape, -1, np.int32), np.zeros(shape)
     suggested[rows["text_id"], rows["place"]] = rows["category_id"]
     values[rows["text_id"], rows["place"]] = rows["value"]

@@ -9,6 +9,8 @@ from hierdb.store.connection import Connection
 from hierdb.store.settings import read_settings
 
 TEXT_MACROS = ("score/taxonomy", "count/macros", "text/words", "text/terms")
+# Texts are counted a slice at a time: all at once can run out of memory even though it spills.
+SLICE_BYTES = 64 * 2**20
 
 
 def install_text_macros(connection: Connection) -> None:
@@ -18,9 +20,20 @@ def install_text_macros(connection: Connection) -> None:
 
 def count_changes(connection: Connection) -> None:
     """Apply the change that `staging.settle` describes to the counts."""
-    with progress.task("Counting words"):
-        scripts.run(connection, "count/word_counts")
+    count_words(connection)
     apply_word_counts(connection)
+
+
+def count_words(connection: Connection) -> None:
+    """Fill work_word_counts(word, category_id, n) from work_changes."""
+    query = "SELECT count(*), coalesce(sum(strlen(text)), 0) FROM work_changes"
+    ((rows, size),) = connection.execute(query).fetchall()
+    step = rows // (1 + size // SLICE_BYTES) + 1
+    starts = range(0, max(1, rows), step)
+    with progress.task("Counting words", total=len(starts)) as advance:
+        for start in starts:
+            scripts.run(connection, "count/word_counts", start=start, stop=start + step)
+            advance(1)
 
 
 def apply_word_counts(connection: Connection) -> None:

@@ -10,7 +10,7 @@ from pyspark import SparkFiles, TaskContext
 
 from hierdb.api.model import Model
 from hierdb.api.sharing import MODELS_KEPT_BY_A_WORKER
-from hierdb.count.counting import install_text_macros
+from hierdb.count.counting import count_words, install_text_macros
 from hierdb.read.columns import joined_text
 from hierdb.read.labels import label_column
 from hierdb.read.rows import numbered
@@ -54,7 +54,7 @@ def word_counts(batches: Batches) -> Iterator[pa.RecordBatch]:
         for batch in batches:
             documents = connection.from_arrow(pa.table(batch))
             documents.select("category_id, text, 1 AS sign").insert_into("work_changes")
-        scripts.run(connection, "count/word_counts")
+        count_words(connection)
         yield from connection.table("work_word_counts").to_arrow_table(100_000).to_batches()
 
 

@@ -7,12 +7,12 @@ INSERT INTO work_changes
 SELECT DISTINCT category_id, text, 1
 FROM (SELECT key, text FROM work_examples UNION ALL SELECT key, text FROM _hierdb.set_aside)
 JOIN work_keys USING (key)
-ANTI JOIN _hierdb.documents USING (category_id, text);
+ANTI JOIN _hierdb.documents USING (category_id, text)
+ORDER BY category_id;
 
 DELETE FROM _hierdb.set_aside WHERE key IN (SELECT key FROM work_keys);
 
 DROP TABLE work_examples;
 DROP TABLE work_keys;
 
-INSERT INTO _hierdb.documents
-SELECT category_id, text FROM work_changes WHERE sign = 1 ORDER BY category_id;
+INSERT INTO _hierdb.documents SELECT category_id, text FROM work_changes WHERE sign = 1;

@@ -1,8 +1,13 @@
--- Count the words of work_changes(category_id, text, sign).
-CREATE OR REPLACE TEMP TABLE work_word_counts AS
+-- Count the words of the rows $start up to $stop of work_changes(category_id, text, sign).
+-- A word and a category can have a row from each such slice.
+CREATE TEMP TABLE IF NOT EXISTS work_word_counts (word VARCHAR, category_id INTEGER, n BIGINT);
+
+INSERT INTO work_word_counts
 WITH _changes AS (
-    SELECT {'category_id': category_id, 'sign': sign} AS text_id, text FROM work_changes
+    SELECT {'category_id': category_id, 'sign': sign} AS text_id, text
+    FROM work_changes
+    WHERE rowid >= $start AND rowid < $stop
 )
-SELECT word, category_id, sum(sign)::BIGINT AS n
-FROM (SELECT text_id.category_id, text_id.sign, unnest(words) AS word FROM _hierdb.text_words('_changes'))
-GROUP BY word, category_id;
+SELECT word, text_id.category_id, sum(text_id.sign)
+FROM (SELECT text_id, unnest(words) AS word FROM _hierdb.text_words('_changes'))
+GROUP BY word, text_id.category_id;

@@ -3,6 +3,7 @@ import random
 import pytest
 
 import hierdb
+from hierdb.count import counting
 from hierdb.methods import preparing
 from tests.contents import answers, counts, documents
 from tests.samples import random_examples, random_text, rows
@@ -63,6 +64,12 @@ def test_any_changes_leave_the_counts_of_a_fresh_build_and_refit_its_answers(bui
     hierdb.refit(model)
     assert answers(model, texts) == answers(fresh, texts)
     assert answers(model, texts, method="aggressive") == answers(fresh, texts, method="aggressive")
+
+
+def test_counting_in_slices_gives_the_same_counts(build, monkeypatch):
+    whole = build(random_examples(3))
+    monkeypatch.setattr(counting, "SLICE_BYTES", 200)
+    assert counts(build(random_examples(3))) == counts(whole)
 
 
 def test_a_new_category_answers_at_once_and_adding_again_changes_nothing(build):

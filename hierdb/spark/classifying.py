@@ -11,7 +11,7 @@ from typing import Any
 import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_schema
-from pyspark.sql.types import StructType
+from pyspark.sql.types import StructField, StructType
 
 import hierdb
 from hierdb.api.model import Model
@@ -50,13 +50,16 @@ def classify(
     with hierdb.open(file_of(model), in_memory=False) as opened:
         no_rows = pa.Table.from_arrays([pa.array([], pa.string())] * len(names), names)
         answers = opened.classify_many(no_rows, **options).schema
-    added = from_arrow_schema(pa.schema(list(answers)[len(names) :]))
-    copy = _lasting_copy(file_of(model))
-    texts.sparkSession.sparkContext.addFile(str(copy))
-    return plainly_named(texts).mapInArrow(
-        partial(executors.classified, file=copy.name, names=names, **options),
-        StructType([*texts.schema, *added]),
-    )
+    fields = [*texts.schema, *from_arrow_schema(answers)[len(names) :]]
+    plain = [
+        StructField(name, field.dataType, field.nullable, field.metadata)
+        for name, field in zip(executors.plain_names(len(fields)), fields, strict=True)
+    ]
+    copy, context = _lasting_copy(file_of(model)), texts.sparkSession.sparkContext
+    if not any(shipped.endswith(copy.name) for shipped in context.listFiles):
+        context.addFile(str(copy))
+    work = partial(executors.classified, file=copy.name, names=names, **options)
+    return plainly_named(texts).mapInArrow(work, StructType(plain)).toDF(*answers.names)
 
 
 def _lasting_copy(file: Path) -> Path:

@@ -24,12 +24,18 @@ COUNTING_MEMORY = "1GB"
 Batches = Iterable[pa.RecordBatch]
 
 
+def plain_names(columns: int) -> list[str]:
+    """Names for the way to an executor and back: mapInArrow fails on repeats and on dots."""
+    return [f"c{position}" for position in range(columns)]
+
+
 def classified(
     batches: Batches, *, file: str, names: list[str], **options: Any
 ) -> Iterator[pa.RecordBatch]:
     model = _shipped_model(file)
     for batch in batches:
-        yield from model.classify_batches(pa.table(batch).rename_columns(names), **options)
+        for answers in model.classify_batches(pa.table(batch).rename_columns(names), **options):
+            yield answers.rename_columns(plain_names(answers.num_columns))
 
 
 def texts_and_labels(

@@ -6,6 +6,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from hierdb.count.counting import SLICE_BYTES
 from hierdb.errors import UsageError
 from hierdb.read.columns import find_columns
 from hierdb.read.examples import Examples
@@ -26,8 +27,7 @@ def checked_frame(given: object) -> DataFrame:
 
 
 def plainly_named(frame: DataFrame) -> DataFrame:
-    """mapInArrow fails on a name that is repeated, or has a dot."""
-    return frame.toDF(*(f"c{position}" for position in range(len(frame.columns))))
+    return frame.toDF(*executors.plain_names(len(frame.columns)))
 
 
 def labelled_rows(frame: DataFrame, layout: Layout) -> DataFrame:
@@ -73,9 +73,13 @@ class ResolvedLabels(Examples):
 def distinct_documents(rows: DataFrame, ids: dict[str, int]) -> DataFrame:
     """(category_id, text), for the labels that have an id."""
     known = pa.table({"label": list(ids), "category_id": pa.array(ids.values(), pa.int32())})
+    # Spark does not fit the number of partitions to the data in a frame that is persisted.
+    ((size,),) = rows.select(F.sum(F.octet_length("text"))).collect()
+    partitions = max(rows.sparkSession.sparkContext.defaultParallelism, 1 + size // SLICE_BYTES)
     return (
         rows.where(F.col("text") != "")
         .join(F.broadcast(rows.sparkSession.createDataFrame(known)), "label")
         .select("category_id", "text")
+        .repartition(partitions, "category_id", "text")
         .distinct()
     )

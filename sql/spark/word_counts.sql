@@ -1,4 +1,4 @@
--- Spark's sums stand in for what count/word_counts.sql would find in the sample.
+-- Spark's sums stand in for count/word_counts.sql, which would see only the sample.
 CREATE TEMP TABLE work_spark_ids AS
 SELECT number, category_id
 FROM work_numbers

@@ -30,7 +30,7 @@ def test_own_columns_and_options_pass_through(spark, build):
     model = build([("fresh apple", "01"), ("fresh pear", "02"), ("saw", "03")], taxonomy=taxonomy)
     row = ("fresh", "pear", "old", Decimal("1.50"), datetime(2020, 1, 2, 3), {"a": [1]})
     schema = (
-        "`a.b` string, body string, Category string, price decimal(5, 2), seen timestamp, "
+        "`a.b` string, body string, Category string, own decimal(5, 2), own timestamp, "
         "tags map<string, array<int>>"
     )
     frame = spark.createDataFrame([row], schema)

@@ -2,12 +2,15 @@ CREATE TABLE _hierdb.blend_features (
     feature_id INTEGER NOT NULL,
     kind TINYINT NOT NULL,
     feature VARCHAR NOT NULL,
+    common BOOLEAN NOT NULL,
     idf FLOAT NOT NULL,
     mass FLOAT NOT NULL,
     cutoff FLOAT NOT NULL
 );
 COMMENT ON TABLE _hierdb.blend_features IS 'What the default method looks for in a text';
 COMMENT ON COLUMN _hierdb.blend_features.kind IS '0: a stem, 1: two stems in a row, 2: a 4-gram';
+COMMENT ON COLUMN _hierdb.blend_features.common IS
+    'True for a stem that is also looked for inside rarer words';
 COMMENT ON COLUMN _hierdb.blend_features.mass IS 'Its amount in all examples and names together';
 COMMENT ON COLUMN _hierdb.blend_features.cutoff IS 'The least search weight on its short list';
 
@@ -19,13 +22,11 @@ CREATE TABLE _hierdb.blend_weights (
     search FLOAT NOT NULL,
     learned FLOAT NOT NULL,
     cosine FLOAT NOT NULL,
-    examples FLOAT NOT NULL,
     covered FLOAT NOT NULL,
     vote FLOAT NOT NULL,
-    name FLOAT NOT NULL,
     name_covered FLOAT NOT NULL,
-    path FLOAT NOT NULL,
-    path_covered FLOAT NOT NULL
+    addition_covered FLOAT NOT NULL,
+    path FLOAT NOT NULL
 );
 COMMENT ON TABLE _hierdb.blend_weights IS 'What a feature adds to each signal of a category';
 COMMENT ON COLUMN _hierdb.blend_weights.shortlisted IS
@@ -38,7 +39,7 @@ CREATE TABLE _hierdb.blend_branch_weights (
     feature_id INTEGER NOT NULL,
     category_id INTEGER NOT NULL,
     cosine FLOAT NOT NULL,
-    covered FLOAT NOT NULL
+    lift FLOAT NOT NULL
 );
 COMMENT ON TABLE _hierdb.blend_branch_weights IS
     'What a feature adds to the signals of an inner node, with all that lies below it';
@@ -50,9 +51,9 @@ CREATE TABLE _hierdb.blend_categories (
 );
 COMMENT ON TABLE _hierdb.blend_categories IS 'The categories that the default method can answer with';
 COMMENT ON COLUMN _hierdb.blend_categories.relatives IS
-    'Its parent, grandparent and top level, or -1 where it has none';
+    'Its parent, grandparent, second level and top level, or -1 where it has none';
 COMMENT ON COLUMN _hierdb.blend_categories.traits IS
-    'ln(1 + x) of its documents, its depth, its parent''s branch''s documents, and those below it';
+    'Its signals that no text changes: sizes, depth, and what its examples are like';
 
 CREATE TABLE _hierdb.blend_network (
     semantic BOOLEAN NOT NULL,

@@ -2,6 +2,10 @@
 
 import random
 
+import pytest
+
+import hierdb
+
 WORDS = [f"w{number}" for number in range(30)]
 
 
@@ -19,3 +23,18 @@ def random_examples(seed, size=50):
 
 def rows(model, query):
     return [tuple(row.values()) for row in model.sql(query).to_pylist()]
+
+
+def assert_same_answers(model, texts, **options):
+    """The in-memory executor and the SQL in the file agree."""
+    with hierdb.open(model.file, in_memory=False) as stored:
+        expected = stored.classify_many(texts, **options)
+    found = model.classify_many(texts, **options)
+    assert found.schema == expected.schema
+    assert found.drop_columns("confidence").to_pylist() == (
+        expected.drop_columns("confidence").to_pylist()
+    )
+    assert found["confidence"].to_pylist() == pytest.approx(
+        expected["confidence"].to_pylist(), abs=2e-6
+    )
+    assert found["category"].null_count < len(found)

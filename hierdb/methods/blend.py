@@ -31,11 +31,10 @@ METHOD = Method(
     (
         Parameter(
             "candidates",
-            16,
-            "how many categories the search passes on",
-            1,
-            200,
-            trials=(16, 32, 64),
+            0,
+            "how many categories the search passes on; 0 suits it to the taxonomy's size",
+            high=200,
+            trials=(0, 24, 48),
         ),
         Parameter("shortlist", 64, "how many categories a feature keeps", 1, 10_000, fitted=True),
     ),

@@ -1,13 +1,11 @@
--- The categories that can be answers, with the fold $held_out left out: those with documents, and
--- those that a taxonomy lists.
-CREATE OR REPLACE TEMP TABLE work_blend_categories AS
+-- The categories that can be answers: those with documents, and those that a taxonomy lists.
+-- work_blend_sizes(category_id, documents) has the sizes within work_blend_scope.
 WITH sizes AS (
-    SELECT category_id, sum(documents) AS documents
-    FROM work_blend_sizes
-    WHERE fold IS DISTINCT FROM $held_out
-    GROUP BY category_id
+    SELECT category_id, documents FROM work_blend_sizes SEMI JOIN work_blend_scope USING (category_id)
+    UNION ALL
+    SELECT category_id, documents FROM _hierdb.category_sizes ANTI JOIN work_blend_scope USING (category_id)
 ),
-sized AS (
+sized AS MATERIALIZED (
     SELECT category_id, parent_id, depth, lineage, listed, coalesce(documents, 0) AS documents
     FROM _hierdb.categories
     LEFT JOIN sizes USING (category_id)
@@ -19,15 +17,21 @@ branches AS (
 )
 SELECT
     sized.category_id,
-    [coalesce(lineage[-2], -1), coalesce(lineage[-3], -1), lineage[1]] AS relatives,
+    [coalesce(lineage[-2], -1), coalesce(lineage[-3], -1), coalesce(lineage[2], -1), lineage[1]] AS relatives,
     [
         ln(1 + sized.documents),
         ln(1 + depth),
         ln(1 + coalesce(parent.documents, (SELECT sum(documents) FROM sized))),
-        ln(1 + branch.documents - sized.documents)
+        ln(1 + branch.documents - sized.documents),
+        ln(1 + coalesce(second.documents, top.documents)),
+        ln(1 + top.documents)
     ]::FLOAT[] AS traits,
-    sized.documents
+    sized.documents::BIGINT AS documents,
+    sized.category_id IN (FROM work_blend_scope) AS in_scope
 FROM sized
 JOIN branches AS branch USING (category_id)
 LEFT JOIN branches AS parent ON parent.category_id = sized.parent_id
-WHERE listed OR sized.documents > 0;
+LEFT JOIN branches AS second ON second.category_id = lineage[2]
+JOIN branches AS top ON top.category_id = lineage[1]
+WHERE listed OR sized.documents > 0
+ORDER BY sized.category_id

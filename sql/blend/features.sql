@@ -14,32 +14,62 @@ CREATE OR REPLACE MACRO _hierdb.grams(words) AS TABLE
 SELECT word, substring(padded, unnest(range(1, greatest(2, length(padded) - 2))), 4) AS feature
 FROM (SELECT word, '_' || left(word, 32) || '_' AS padded FROM query_table(words));
 
--- texts(text_id, text) -> (text_id, place, word), with places counted from 0.
-CREATE OR REPLACE MACRO _hierdb.placed_words(texts) AS TABLE
-SELECT text_id, generate_subscripts(words, 1) - 1 AS place, unnest(words) AS word
-FROM (SELECT text_id, words[:_hierdb.words_read(0)] AS words FROM _hierdb.text_words(texts));
+-- "concretepumping" gives concret and pump: the common stems of 3 to 12 characters inside a word,
+-- but for those inside another.
+CREATE OR REPLACE MACRO _hierdb.pieces(words) AS TABLE
+WITH _spans AS (
+    SELECT word, head, start, unnest(range(3, least(13, length(head) - start + 2))) AS size
+    FROM (
+        SELECT word, left(word, 32) AS head, unnest(range(1, length(head) - 1)) AS start
+        FROM query_table(words)
+    )
+),
+_longest AS (
+    SELECT word, start, max(feature) AS feature, start + max(size) AS reach
+    FROM (SELECT word, start, size, substring(head, start, size) AS feature FROM _spans)
+    SEMI JOIN (SELECT feature FROM _hierdb.blend_features WHERE common) USING (feature)
+    GROUP BY word, start
+)
+SELECT word, feature
+FROM _longest
+QUALIFY reach > coalesce(
+    max(reach) OVER (PARTITION BY word ORDER BY start ROWS BETWEEN 32 PRECEDING AND 1 PRECEDING), 0
+);
 
--- placed(text_id, place, word) -> each text's distinct known features, weighed by where they first
--- occur. `unit` scales a text's idf vector of one kind to length 1, and `share` its squares to sum 1.
+-- texts(text_id, text) -> (text_id, place, word, words): places count from 0 up to `words`.
+CREATE OR REPLACE MACRO _hierdb.placed_words(texts) AS TABLE
+SELECT text_id, unnest(range(len(list))) AS place, unnest(list) AS word, len(list) AS words
+FROM (SELECT text_id, words[:_hierdb.words_read(0)] AS list FROM _hierdb.text_words(texts));
+
+-- placed_words -> each text's distinct known features, weighed by where they first occur. `unit`
+-- scales a text's idf vector of one kind to length 1, and `share` its squares to sum 1.
 CREATE OR REPLACE MACRO _hierdb.text_features(placed) AS TABLE
-WITH _stems AS MATERIALIZED (
-    SELECT text_id, place, term FROM query_table(placed) JOIN _hierdb.word_terms(placed) USING (word)
+WITH _terms AS MATERIALIZED (FROM _hierdb.word_terms(placed)),
+_stems AS MATERIALIZED (
+    SELECT text_id, place, term FROM query_table(placed) JOIN _terms USING (word)
 ),
-_leading AS MATERIALIZED (
-    FROM query_table(placed) WHERE place < _hierdb.words_read(2)
+_leading AS MATERIALIZED (FROM query_table(placed) WHERE place < _hierdb.words_read(2)),
+_leading_words AS MATERIALIZED (SELECT DISTINCT word FROM _leading),
+_rare_words AS (
+    FROM _leading_words
+    ANTI JOIN (
+        FROM _terms WHERE term IN (SELECT feature FROM _hierdb.blend_features WHERE common)
+    ) USING (word)
 ),
-_leading_words AS (
-    SELECT DISTINCT word FROM _leading
+_within_words AS (
+    SELECT word, 0 AS kind, feature FROM _hierdb.pieces('_rare_words')
+    UNION ALL
+    SELECT word, 2, feature FROM _hierdb.grams('_leading_words')
 ),
 _occurrences AS (
     SELECT text_id, place, 0 AS kind, term AS feature FROM _stems
     UNION ALL
     SELECT this.text_id, this.place, 1, previous.term || ' ' || this.term
     FROM _stems AS this
-    JOIN _stems AS previous ON previous.text_id = this.text_id AND previous.place = this.place - 1
+    JOIN _stems AS previous ON previous.text_id = this.text_id AND previous.place + 1 = this.place
     WHERE this.place < _hierdb.words_read(1)
     UNION ALL
-    SELECT text_id, place, 2, feature FROM _leading JOIN _hierdb.grams('_leading_words') USING (word)
+    SELECT text_id, place, kind, feature FROM _leading JOIN _within_words USING (word)
 ),
 _found AS (
     SELECT text_id, feature_id, kind, idf, min(place) AS place

@@ -13,7 +13,7 @@ _units AS MATERIALIZED (FROM _hierdb.blend_units('_signalled')),
 _slopes AS MATERIALIZED (
     SELECT text_id, category_id, list(slope ORDER BY signal) AS slopes
     FROM (
-        SELECT text_id, category_id, signal, sum(if(score <> 0, output * weight, 0)) AS slope
+        SELECT text_id, category_id, signal, sum((score <> 0)::INTEGER * output * weight) AS slope
         FROM _units
         JOIN (
             SELECT unit, output, unnest(on_own) AS weight, generate_subscripts(on_own, 1) AS signal
@@ -27,12 +27,11 @@ _slopes AS MATERIALIZED (
 _own AS (
     SELECT
         text_id, category_id, kind, place, examples_share,
-        if(name > 0, 'name', 'ancestors') AS label_source,
-        slopes[3 + 8 * kind:10 + 8 * kind] AS of_kind,
+        CASE WHEN name_covered > 0 THEN 'name' ELSE 'ancestors' END AS label_source,
+        slopes[3 + 6 * kind:8 + 6 * kind] AS of_kind,
         slopes[1] * search + slopes[2] * trained
-        + of_kind[1] * cosine + of_kind[3] * covered + of_kind[4] * vote AS from_both,
-        of_kind[2] * examples AS from_examples,
-        list_dot_product(of_kind[5:], [name, name_covered, path, path_covered]) AS from_label
+        + of_kind[1] * cosine + of_kind[2] * covered + of_kind[3] * vote AS from_both,
+        list_dot_product(of_kind[4:], [name_covered, addition_covered, path]) AS from_label
     FROM _hierdb.own_hits('_query', '_postings', '_chosen')
     JOIN _slopes USING (text_id, category_id)
 ),
@@ -40,14 +39,12 @@ _by_feature AS (
     SELECT
         text_id, category_id, kind, place,
         unnest(['examples', label_source]) AS source,
-        unnest([
-            from_examples + from_both * examples_share, from_label + from_both * (1 - examples_share)
-        ]) AS part
+        unnest([from_both * examples_share, from_label + from_both * (1 - examples_share)]) AS part
     FROM _own
     UNION ALL
     SELECT
         text_id, category_id, 0, place, 'ancestors',
-        slopes[25 + 2 * relation] * cosine + slopes[26 + 2 * relation] * covered
+        slopes[19 + 2 * relation] * cosine + slopes[20 + 2 * relation] * lift
     FROM _hierdb.branch_hits('_query', '_chosen')
     JOIN _slopes USING (text_id, category_id)
 ),
@@ -57,8 +54,8 @@ _by_word AS MATERIALIZED (
     FROM (
         SELECT
             text_id, category_id, source,
-            unnest(if(kind = 1, [place - 1, place], [place])) AS place,
-            if(kind = 1, part / 2, part) AS part
+            unnest(CASE WHEN kind = 1 THEN [place - 1, place] ELSE [place] END) AS place,
+            CASE WHEN kind = 1 THEN part / 2 ELSE part END AS part
         FROM _by_feature
     )
     JOIN _placed USING (text_id, place)

@@ -1,11 +1,15 @@
 -- The default method's evidence. Every signal is a sum over a text's features of a query weight
--- times a stored weight; blend/weights.sql says what the stored ones are.
+-- times a stored weight; hierdb/learn/blend/weights.py has the formulas of those.
 
 -- The weights of the features in query. A search under a branch reads past the short lists.
 CREATE OR REPLACE MACRO _hierdb.blend_postings(query, under) AS TABLE
 FROM _hierdb.blend_weights
 SEMI JOIN query_table(query) USING (feature_id)
-WHERE if(under IS NULL, shortlisted, category_id IN (FROM _hierdb.branch(under)));
+WHERE CASE WHEN under IS NULL THEN shortlisted ELSE category_id IN (FROM _hierdb.branch(under)) END;
+
+-- The number asked for, or for 0 one that grows slowly with the taxonomy: 12 to 32.
+CREATE OR REPLACE MACRO _hierdb.candidate_count(asked, categories) AS
+    coalesce(nullif(asked, 0), least(32, greatest(12, round(2 * categories ^ 0.25))))::INTEGER;
 
 -- The best `candidates` categories of each text.
 CREATE OR REPLACE MACRO _hierdb.blend_search(query, postings, candidates) AS TABLE
@@ -17,9 +21,8 @@ WITH _sums AS (
 )
 SELECT
     text_id,
-    _hierdb.ranked_id(unnest(max(_hierdb.rank_key(score / 10, category_id), candidates)))
-        AS category_id
-FROM _sums
+    _hierdb.ranked_id(unnest(max(_hierdb.rank_key(score / 10, category_id), wanted))) AS category_id
+FROM _sums, (SELECT _hierdb.candidate_count(candidates, count(*)) AS wanted FROM _hierdb.blend_categories)
 GROUP BY text_id;
 
 -- What each feature of a text adds to a candidate's own signals.
@@ -29,32 +32,30 @@ SELECT
     unit * search AS search,
     unit * (postings.search + learned) AS trained,
     unit * cosine AS cosine,
-    unit * examples AS examples,
     share * covered AS covered,
     share * vote AS vote,
-    unit * name AS name,
     emphasis * name_covered AS name_covered,
-    unit * path AS path,
-    share * path_covered AS path_covered
+    emphasis * addition_covered AS addition_covered,
+    unit * path AS path
 FROM query_table(chosen)
 JOIN query_table(query) USING (text_id)
 JOIN query_table(postings) AS postings USING (feature_id, category_id);
 
--- The same for its parent (relation 1), grandparent (2) and top level (3), on stems.
+-- The same for its parent (relation 1), grandparent (2), second level (3) and top level (4), on stems.
 CREATE OR REPLACE MACRO _hierdb.branch_hits(query, chosen) AS TABLE
 WITH _stems AS MATERIALIZED (FROM query_table(query) WHERE kind = 0),
 _relatives AS (
     SELECT
         text_id, category_id,
-        unnest(relatives) AS node_id, generate_subscripts(relatives, 1) AS relation
+        unnest(relatives) AS node_id, unnest([1, 2, 3, 4]) AS relation
     FROM query_table(chosen)
 ),
 _branches AS (
-    SELECT feature_id, category_id AS node_id, cosine, covered
+    SELECT feature_id, category_id AS node_id, cosine, lift
     FROM _hierdb.blend_branch_weights
     SEMI JOIN _stems USING (feature_id)
 )
-SELECT text_id, category_id, relation, place, unit * cosine AS cosine, share * covered AS covered
+SELECT text_id, category_id, relation, place, unit * cosine AS cosine, unit * lift AS lift
 FROM _relatives
 JOIN _stems USING (text_id)
 JOIN _branches USING (feature_id, node_id);
@@ -78,57 +79,54 @@ FROM (
 )
 JOIN _hierdb.blend_categories USING (category_id);
 
--- The list for one group among a candidate's rows, or zeros.
-CREATE OR REPLACE MACRO _hierdb.sums_or_zeros(sums, wanted, width) AS
-    coalesce(any_value(sums) FILTER (wanted), list_resize([0e0], width, 0));
+-- A candidate's sums for one kind or relation, or zeros if it has no row for that.
+CREATE OR REPLACE MACRO _hierdb.sums_of(sums, wanted, zeros) AS
+    coalesce(any_value(sums) FILTER (wanted), zeros);
 
 -- Each candidate's signals as one list, in the order of hierdb/score/memory/signals.py.
 CREATE OR REPLACE MACRO _hierdb.blend_signals(placed, query, postings, chosen) AS TABLE
-WITH _by_kind AS (
+WITH _by_part AS (
     SELECT
-        text_id, category_id, kind, sum(search) AS search, sum(trained) AS trained,
+        text_id, category_id, kind AS part, sum(search) AS search, sum(trained) AS trained,
         [
-            sum(cosine), sum(examples), sum(covered), sum(vote),
-            sum(name), sum(name_covered), sum(path), sum(path_covered)
+            sum(cosine), sum(covered), sum(vote), sum(name_covered), sum(addition_covered), sum(path)
         ] AS sums
     FROM _hierdb.own_hits(query, postings, chosen)
     GROUP BY text_id, category_id, kind
-),
-_own AS (
-    SELECT
-        text_id, category_id,
-        [sum(search), sum(trained)]
-        || _hierdb.sums_or_zeros(sums, kind = 0, 8)
-        || _hierdb.sums_or_zeros(sums, kind = 1, 8)
-        || _hierdb.sums_or_zeros(sums, kind = 2, 8) AS own
-    FROM _by_kind
-    GROUP BY text_id, category_id
-),
-_ancestors AS (
-    SELECT
-        text_id, category_id,
-        [
-            sum(if(relation = 1, cosine, 0)), sum(if(relation = 1, covered, 0)),
-            sum(if(relation = 2, cosine, 0)), sum(if(relation = 2, covered, 0)),
-            sum(if(relation = 3, cosine, 0)), sum(if(relation = 3, covered, 0))
-        ] AS ancestors
+    UNION ALL
+    SELECT text_id, category_id, 2 + relation, 0, 0, [sum(cosine), sum(lift)]
     FROM _hierdb.branch_hits(query, chosen)
-    GROUP BY text_id, category_id
+    GROUP BY text_id, category_id, relation
+    UNION ALL
+    SELECT text_id, category_id, 7, 0, 0, traits::DOUBLE[] || [entity] FROM query_table(chosen)
 ),
-_lengths AS (
-    SELECT text_id, count(*) AS words FROM query_table(placed) GROUP BY text_id
+_by_candidate AS (
+    SELECT
+        text_id, category_id,
+        list_concat(
+            [sum(search), sum(trained)],
+            _hierdb.sums_of(sums, part = 0, [0, 0, 0, 0, 0, 0]),
+            _hierdb.sums_of(sums, part = 1, [0, 0, 0, 0, 0, 0]),
+            _hierdb.sums_of(sums, part = 2, [0, 0, 0, 0, 0, 0]),
+            _hierdb.sums_of(sums, part = 3, [0, 0]),
+            _hierdb.sums_of(sums, part = 4, [0, 0]),
+            _hierdb.sums_of(sums, part = 5, [0, 0]),
+            _hierdb.sums_of(sums, part = 6, [0, 0])
+        ) AS from_words,
+        any_value(sums) FILTER (part = 7) AS others
+    FROM _by_part
+    GROUP BY text_id, category_id
 ),
 _known AS (
     SELECT text_id, count(*) AS stems FROM query_table(query) WHERE kind = 0 GROUP BY text_id
 )
 SELECT
     text_id, category_id,
-    coalesce(own, list_resize([0e0], 26, 0))
-    || coalesce(ancestors, list_resize([0e0], 6, 0))
-    || traits::DOUBLE[]
-    || [1 / sqrt(words), coalesce(stems, 0) / words, entity] AS signals
-FROM query_table(chosen)
-JOIN _lengths USING (text_id)
-LEFT JOIN _known USING (text_id)
-LEFT JOIN _own USING (text_id, category_id)
-LEFT JOIN _ancestors USING (text_id, category_id);
+    list_concat(
+        from_words,
+        others[:-2],
+        [abs(others[-2] - ln(1 + words)), 1 / sqrt(words), coalesce(stems, 0) / words, others[-1]]
+    ) AS signals
+FROM _by_candidate
+JOIN (SELECT text_id, words FROM query_table(placed) WHERE place = 0) USING (text_id)
+LEFT JOIN _known USING (text_id);

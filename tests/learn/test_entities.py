@@ -30,7 +30,7 @@ def test_held_out_documents_do_not_shape_their_own_links(build):
     model.close()
     with updated_model(model.file, Resources()) as connection:
         texts, truths = pa.array(t for t, _ in held_out), np.array([ids[p] for _, p in held_out])
-        signal = entities.held_out_entities(connection, texts, truths, answerable)
+        signal = entities.held_out_entities(connection, lambda: texts, truths, answerable)
         raise NothingToWrite
     got = signal.values(slice(None), np.tile([ids[path] for path in paths], (len(texts), 1)))
 
@@ -50,7 +50,7 @@ def test_a_known_weight_is_recovered(weight):
     candidates = np.tile(np.arange(4, dtype=np.int32), (4000, 1))
     signals = np.zeros((*candidates.shape, entities.ENTITY + 1))
     signals[:, :, [entities.SEARCH, entities.ENTITY]] = rng.random((*candidates.shape, 2))
-    network = fit_network(HeldOut(candidates[:0], signals[:0], candidates[:0, 0]))
+    network = fit_network(HeldOut(candidates[:0], signals[:0], candidates[:0, 0]), 4)
     blind = confidences(signals, candidates, network)
     odds = blind / (1 - blind.sum(axis=1, keepdims=True)) * np.exp(weight * signals[:, :, -1])
     odds = np.column_stack([odds, np.ones(len(odds))])  # the last is "none of them"

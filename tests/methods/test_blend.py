@@ -5,7 +5,8 @@ import pytest
 import simple_icd_10_cm as icd
 
 import hierdb
-from tests.samples import random_examples, random_text, rows
+from hierdb.learn.blend import refreshing
+from tests.samples import assert_same_answers, random_examples, random_text, rows
 
 FIVE_ROWS = [
     ("fresh apple", "Food > Apple"),
@@ -35,7 +36,7 @@ def test_five_rows_give_sensible_answers(build):
         assert answer.category == path
         assert answer.confidence > 0.7
     assert best(model, "hammers") == "Tools > Hammer"
-    assert model.classify("a steely glance at the stock market", min_confidence=0.9) == []
+    assert model.classify("fresh")[0].confidence < 0.55
 
 
 def test_names_and_descriptions_alone_classify(build):
@@ -54,8 +55,8 @@ def test_a_category_without_examples_can_win(build):
 
     with hierdb.build(build(FIVE_ROWS).file.with_name("shop.duckdb"), EXAMPLES) as shop:
         paths = [path for (path,) in rows(shop, "SELECT path FROM _hierdb.categories")]
-    taxonomy = [{"path": path} for path in [*paths, "Instruments > Ukuleles"]]
-    assert best(build(EXAMPLES, taxonomy=taxonomy), "soprano ukulele") == "Instruments > Ukuleles"
+    taxonomy = [{"path": path} for path in [*paths, "Instruments > Theremins"]]
+    assert best(build(EXAMPLES, taxonomy=taxonomy), "wooden theremin") == "Instruments > Theremins"
 
 
 def test_a_text_with_several_categories_trains_each(build):
@@ -95,3 +96,34 @@ def test_accuracy_and_calibration_on_diagnoses(build):
     assert blend.exact > max(0.46, published.exact + 0.08)
     assert blend.calibration_error < 0.08
     assert {each.min_confidence: each.precision for each in blend.thresholds}[0.9] > 0.88
+
+
+def test_a_stem_is_found_inside_a_compound(build):
+    model = build([("www.example.org", "Concrete"), ("www.example.com", "Concerts")])
+    (row,) = model.explain("bigconcretepumps", k=1)
+    assert row["category"] == "Concrete"
+    query = "WITH w AS (SELECT 'bigconcretepumps' AS word) SELECT feature FROM _hierdb.pieces('w')"
+    assert rows(model, query) == [("concret",)]
+
+
+@pytest.mark.parametrize("small", [0, 10**9], ids=["changed categories only", "all categories"])
+def test_updates_answer_at_once(build, monkeypatch, small):
+    from hierdb.demo import EXAMPLES
+
+    monkeypatch.setattr(refreshing, "SMALL_MODEL_WEIGHTS", small)
+    model = build(EXAMPLES)
+    learned = "SELECT count(*) FROM _hierdb.blend_weights WHERE learned <> 0"
+    ((before,),), old = rows(model, learned), best(model, "wireless earbuds")
+    added = [("wooden theremin", "Instruments > Theremins"), ("gramophone horn", old)]
+    model = hierdb.add(model, added)
+    assert best(model, "theremin") == "Instruments > Theremins"
+    assert best(model, "gramophone horn") == best(model, "wireless earbuds") == old
+    assert rows(model, learned)[0][0] > 0.99 * before
+    assert_same_answers(model, ["wooden theremin", "horn", "wireless earbuds"], k=3)
+
+    model = hierdb.remove(model, added)
+    assert "Instruments > Theremins" not in [
+        each.category for each in model.classify("theremin", 9)
+    ]
+    assert rows(model, "FROM _hierdb.blend_features WHERE feature LIKE 'therem%'") == []
+    assert best(model, "wireless earbuds") == old

@@ -4,14 +4,52 @@ import random
 
 import pytest
 
-import hierdb
-from tests.samples import random_examples, random_text
+from tests.samples import assert_same_answers, random_examples, random_text
 
-PIECES = (
-    "apple apples Apple's APPLES running runner İstanbul ΣΟΦΟΣ σοφός straße Strasse café cafe\u0301 "
-    "ﬁne ｆｕｌｌ Ёлка ёлки 新鲜苹果 苹果 ภาษาไทย हिन्दी مُحَمَّد 한국어 \u1112\u1161\u11ab a\u00adb x² 12,5 "
-    "😀 ✓ _ a_b - \x00 \t \n \u00a0 \u200d \u0301 ǅ ẞ 𠀀𠀁 http://www.example.org/a-b?c=d"
-).split(" ")
+PIECES = [
+    "apple",
+    "apples",
+    "Apple's",
+    "APPLES",
+    "running",
+    "runner",
+    "İstanbul",
+    "ΣΟΦΟΣ",
+    "σοφός",
+    "straße",
+    "Strasse",
+    "café",
+    "café",
+    "ﬁne",
+    "ｆｕｌｌ",
+    "Ёлка",
+    "ёлки",
+    "新鲜苹果",
+    "苹果",
+    "ภาษาไทย",
+    "हिन्दी",
+    "مُحَمَّد",
+    "한국어",
+    "한",
+    "a\xadb",
+    "x²",
+    "12,5",
+    "😀",
+    "✓",
+    "_",
+    "a_b",
+    "-",
+    "\x00",
+    "\t",
+    "\n",
+    "\xa0",
+    "\u200d",
+    "́",
+    "ǅ",
+    "ẞ",
+    "𠀀𠀁",
+    "http://www.example.org/a-b?c=d",
+]
 
 
 def scripts_text(rng):
@@ -20,20 +58,6 @@ def scripts_text(rng):
     pieces += [rng.choice(PIECES) * 12] * (rng.random() < 0.1)
     rng.shuffle(pieces)
     return "".join(piece + rng.choice(["", " ", " "]) for piece in pieces)
-
-
-def assert_same_answers(model, texts, **options):
-    with hierdb.open(model.file, in_memory=False) as stored:
-        expected = stored.classify_many(texts, **options)
-    found = model.classify_many(texts, **options)
-    assert found.schema == expected.schema
-    assert found.drop_columns("confidence").to_pylist() == (
-        expected.drop_columns("confidence").to_pylist()
-    )
-    assert found["confidence"].to_pylist() == pytest.approx(
-        expected["confidence"].to_pylist(), abs=2e-6
-    )
-    assert found["category"].null_count < len(found)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,7 +1,7 @@
 """Learning the default method.
 
-    tables (counts to weights, in SQL) -> rivals (weights that tell candidates apart)
-        -> network (the choice, on held-out folds)
+    corpus (texts to features) -> deriving (masses, weights, short lists, branches)
+        -> rivals (weights that tell candidates apart) -> choosing (the network) -> storing
 
-`fitting` runs those steps for a build, and `refreshing` the first alone for an update.
+`fitting` runs those steps for a build, and `refreshing` derives and stores for an update.
 """

@@ -6,6 +6,8 @@ before the model was enriched. Two weights are then added to its linear term:
     score(c) += on_own * entity(c) + on_best * the text's best entity signal
 """
 
+from collections.abc import Callable
+
 import numpy as np
 import pyarrow as pa
 
@@ -27,7 +29,10 @@ LINKING = {"weighting": str, "alpha": float, "links": int, "temperature": float}
 
 
 def held_out_entities(
-    connection: Connection, texts: pa.Array, truths: np.ndarray, answerable: np.ndarray
+    connection: Connection,
+    texts: Callable[[], pa.Array],
+    truths: np.ndarray,
+    answerable: np.ndarray,
 ) -> Outside | None:
     """The signal of a fold's documents, or None if the model has no concept graph.
 
@@ -39,12 +44,12 @@ def held_out_entities(
         return None
     from hierdb.learn import linking
 
-    rows = {"text_id": np.arange(len(texts)), "category_id": truths, "text": texts}
+    rows = {"text_id": np.arange(len(truths)), "category_id": truths, "text": texts()}
     connection.register("work_held_out", pa.table(rows))
     connection.register("work_answerable", pa.table({"category_id": np.flatnonzero(answerable)}))
     linking.link_held_out(connection, {name: kind(stored[name]) for name, kind in LINKING.items()})
     found = scripts.run(connection, "concepts/held_out_signal").fetchnumpy()
-    return outside.listed(found, len(texts))
+    return outside.listed(found, len(truths))
 
 
 def without_entities(held_out: HeldOut, count: int) -> HeldOut:
@@ -71,7 +76,7 @@ def with_entities(network: Network, held_out: HeldOut) -> Network:
     right = candidates == truths[:, None]
     own = signals[:, :, ENTITY]
     inputs = np.stack([own, np.broadcast_to(own.max(axis=1, keepdims=True), own.shape)], axis=2)
-    shares = confidences(signals, candidates, _weighted(network, np.zeros(2)))
+    shares = confidences(signals.astype(float), candidates, _weighted(network, np.zeros(2)))
     odds = shares / np.maximum(1 - shares.sum(axis=1, keepdims=True), 1e-12)
 
     def loss(weights: np.ndarray) -> float:

@@ -1,12 +1,17 @@
 """Follow a change to the documents or the taxonomy, keeping what was learned."""
 
+import numpy as np
+
 from hierdb import progress
-from hierdb.learn.blend.tables import Tables
+from hierdb.learn.blend.corpus import Corpus
+from hierdb.learn.blend.deriving import Derived, Frozen
+from hierdb.learn.blend.rivals import matched, row_keys
+from hierdb.learn.blend.storing import store
 from hierdb.parameters import Values
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
 
-SMALL_MODEL_WEIGHTS = 500_000
+SMALL_MODEL_WEIGHTS = 1_000_000
 LARGE_CHANGE_SHARE = 0.1
 
 
@@ -18,7 +23,30 @@ def refresh(connection: Connection, values: Values) -> None:
     everything = weights <= SMALL_MODEL_WEIGHTS or changes >= LARGE_CHANGE_SHARE * documents
     with progress.task("Deriving weights"):
         scripts.run(connection, "blend/scope", everything=everything)
-        tables = Tables(connection)
+        corpus = Corpus(connection)
+        connection.register("work_blend_vocabulary", corpus.features)
+        known = scripts.run(connection, "blend/known_features").fetchnumpy()
+        frozen = Frozen(*(known[name] for name in ("place", "idf", "mass", "cutoff")))
+        derived = Derived(corpus, values["shortlist"], frozen=None if everything else frozen)
+        learned = _learned(connection, derived)
         scripts.run(connection, "blend/forget", everything=everything)
-        tables.derive(values["shortlist"])
-        scripts.run(connection, "blend/store")
+        if everything:
+            store(corpus, derived, learned)
+            return
+        last = scripts.scalar(connection, "SELECT max(feature_id) FROM _hierdb.blend_features")
+        is_new = derived.formulas.idfs > 0
+        is_new[known["place"]] = False
+        ids = (last + is_new.cumsum()).astype(np.int32)
+        ids[known["place"]] = known["feature_id"]
+        store(corpus, derived, learned, ids)
+        if scripts.scalar(connection, "SELECT bool_or(sign < 0) FROM work_changes"):
+            scripts.run(connection, "blend/forget_features")
+
+
+def _learned(connection: Connection, derived: Derived) -> np.ndarray:
+    stored = scripts.run(connection, "blend/learned").fetchnumpy()
+    keys = row_keys(derived.masses.features, derived.masses.categories)
+    rows, found = matched(keys, row_keys(stored["place"], stored["category_id"]))
+    learned = np.zeros_like(derived.search)
+    learned[rows] = stored["learned"][found]
+    return learned

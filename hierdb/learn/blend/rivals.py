@@ -7,19 +7,17 @@ This is TCLM's update carried to the lowest level.
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
-from hierdb.score.memory.features import Found
-from hierdb.score.memory.index import Index, chunks, in_parallel
-from hierdb.score.memory.postings import Postings, Scratch, find_rows, mark, unmark
-from hierdb.score.memory.strings import Strings, kernel
+from hierdb.learn.blend.corpus import Examples
+from hierdb.score.memory.compiling import chunks, in_parallel, kernel
+from hierdb.score.memory.index import Index
+from hierdb.score.memory.postings import Postings, Query, Scratch, find_rows, mark, unmark
 
 SHARPNESS = 5.0
 """The logit of a search score of 1."""
 MARGIN = 4.0
 """The counts already hold the training text, so its own category must win by this much."""
 STEP, FIRST_SQUARE, NEGLIGIBLE = 0.5, 0.01, 0.003
-TEXTS_AHEAD = 8192
 
 
 class Hits(NamedTuple):
@@ -31,52 +29,74 @@ class Hits(NamedTuple):
     units: np.ndarray
 
 
-def train(
-    index: Index, texts: Strings, truths: np.ndarray, passes: int, count: int, threads: int
-) -> None:
-    """Change the index's `trained` weights. The result does not depend on `threads`."""
-    own = index.weights.own
-    squares = np.full(len(own.trained), FIRST_SQUARE, np.float32)
-
-    def hits(part: slice) -> Hits:
-        found, scales, candidates = index.candidates(texts.sliced(part), count)
-        return _hits(found, scales, candidates, truths[part], own, index.scratch())
-
-    parts, random = chunks(texts.size), np.random.default_rng(0)
-    for _ in range(passes):
-        shuffled = [parts[i] for i in random.permutation(len(parts))]
-        for some in chunks(len(parts), TEXTS_AHEAD // 256):
-            for each in in_parallel(hits, shuffled[some], threads):
-                _descend(each, count, own.trained, squares)
+class Progress(NamedTuple):
+    keys: np.ndarray
+    learned: np.ndarray
+    squares: np.ndarray
 
 
-def learned(index: Index) -> pa.Table:
-    """The rows (feature_id, category_id, learned) that training changed."""
-    own = index.weights.own
-    rows = np.flatnonzero(own.trained != own.search)
-    features = np.searchsorted(own.starts, rows.astype(np.uint64), side="right") - 1
-    return pa.table(
-        {
-            "feature_id": features.astype(np.int32),
-            "category_id": own.categories[rows].astype(np.int32),
-            "learned": own.trained[rows] - own.search[rows],
-        }
-    )
+class Trainer:
+    """Trains `weights`, one for each row of an index. The threads do not change the result."""
+
+    def __init__(self, index: Index, candidates: int, threads: int) -> None:
+        self._index, self._count, self._threads = index, candidates, threads
+        self._own = index.weights.own
+        self.weights = self._own.search.copy()
+        self._squares = np.full(len(self.weights), FIRST_SQUARE, np.float32)
+
+    def train(self, examples: Examples, passes: int) -> None:
+        def hits(part: slice) -> Hits:
+            query, candidates = self._index.search(examples.sliced(part), self._count)
+            truths = examples.categories[part]
+            return _hits(query, candidates, truths, self._own, self._index.scratch())
+
+        parts, random = chunks(len(examples.lots), 1024), np.random.default_rng(0)
+        shuffled = [parts[i] for _ in range(passes) for i in random.permutation(len(parts))]
+        for each in in_parallel(hits, shuffled, self._threads):
+            _descend(each, self._count, self.weights, self._squares)
+
+    def progress(self) -> Progress:
+        rows = np.flatnonzero(self._squares != np.float32(FIRST_SQUARE))
+        learned = self.weights[rows] - self._own.search[rows]
+        return Progress(self._keys()[rows], learned, self._squares[rows])
+
+    def resume(self, progress: Progress) -> None:
+        """Go on from where training on another index of the same corpus ended."""
+        rows, found = matched(self._keys(), progress.keys)
+        self.weights[rows] += progress.learned[found]
+        self._squares[rows] = progress.squares[found]
+
+    def _keys(self) -> np.ndarray:
+        lengths = np.diff(self._own.starts).astype(np.intp)
+        return row_keys(
+            np.repeat(np.arange(len(lengths), dtype=np.int32), lengths), self._own.categories
+        )
+
+
+def row_keys(features: np.ndarray, categories: np.ndarray) -> np.ndarray:
+    return features.astype(np.int64) << 32 | categories
+
+
+def matched(ascending: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where the `keys` that `ascending` has stand in it, and which keys those are."""
+    rows = np.searchsorted(ascending, keys)
+    found = np.flatnonzero(rows < len(ascending))
+    found = found[ascending[rows[found]] == keys[found]]
+    return rows[found], found
 
 
 @kernel
 def _hits(
-    found: Found,
-    scales: np.ndarray,
+    query: Query,
     candidates: np.ndarray,
     truths: np.ndarray,
     own: Postings,
     scratch: Scratch,
 ) -> Hits:
-    text_starts, ids, kinds, emphasis, _ = found
+    text_starts, ids, kinds, emphasis, scales, _ = query
     _, _, slot_of, matches = scratch
     count = candidates.shape[1]
-    room = len(ids) * (count + 1)
+    room = text_starts[-1] * (count + 1)
     rows, slots, units = (
         np.empty(room, np.uint32),
         np.empty(room, np.uint8),
@@ -89,15 +109,15 @@ def _hits(
         nodes[0] = truths[text]
         for c in range(count):
             nodes[c + 1] = candidates[text, c]
-        wanted = mark(nodes, slot_of, distinct)
+        marked = mark(nodes, slot_of, distinct)
         for i in range(text_starts[text], text_starts[text + 1]):
-            for match in range(find_rows(own, ids[i], wanted, slot_of, matches)):
+            for match in range(find_rows(own, ids[i], distinct, marked, slot_of, matches)):
                 rows[total] = matches[match]
                 slots[total] = slot_of[own.categories[matches[match]]] - 1
                 units[total] = emphasis[i] * scales[text, kinds[i]]
                 total += 1
         starts[text + 1] = total
-        unmark(wanted, slot_of)
+        unmark(distinct, marked, slot_of)
     return Hits(starts, rows, slots, units)
 
 
@@ -106,12 +126,16 @@ def _descend(hits: Hits, count: int, weights: np.ndarray, squares: np.ndarray) -
     starts, rows, slots, units = hits
     scores, errors = np.empty(count + 1), np.empty(count + 1)
     for text in range(len(starts) - 1):
-        scores[:], present = 0, 1
+        for slot in range(count + 1):
+            scores[slot] = 0
+        present = 1
         for hit in range(starts[text], starts[text + 1]):
             scores[slots[hit]] += SHARPNESS * units[hit] * weights[rows[hit]]
             present = max(present, slots[hit] + 1)
         scores[0] -= MARGIN
-        highest, total = scores[:present].max(), 0.0
+        highest, total = scores[0], 0.0
+        for slot in range(present):
+            highest = max(highest, scores[slot])
         for slot in range(present):
             errors[slot] = np.exp(scores[slot] - highest)
             total += errors[slot]
@@ -122,5 +146,5 @@ def _descend(hits: Hits, count: int, weights: np.ndarray, squares: np.ndarray) -
             error = errors[slots[hit]] / total
             if abs(error) >= NEGLIGIBLE:
                 gradient = error * units[hit]
-                squares[rows[hit]] += gradient**2
+                squares[rows[hit]] += gradient * gradient
                 weights[rows[hit]] -= STEP / SHARPNESS * gradient / np.sqrt(squares[rows[hit]])

@@ -4,12 +4,12 @@ import threading
 import unicodedata
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
 
-from hierdb.score.memory.strings import Strings, inlined, kernel
+from hierdb.score.memory.compiling import inlined, kernel
+from hierdb.score.memory.strings import Strings
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
 
@@ -20,7 +20,7 @@ PAGE = 256
 # A character's entry holds its role, whether it may compose with a neighbour, the length of its
 # spelling in bytes, and from bit 8 on those bytes. 0 is a character that has not been met yet.
 BREAK, LETTER, UNSPACED = 1, 2, 3
-ROLE_MASK, COMPOSES, LENGTH_SHIFT, BYTES_SHIFT = 3, 4, 3, 8
+ROLE_MASK, COMPOSES, LENGTH_SHIFT, UNMET, BYTES_SHIFT = 3, 4, 3, 128, 8
 LONGEST_SPELLING = 4
 
 
@@ -33,20 +33,20 @@ class Alphabet:
 
     def ready(self, texts: Strings) -> Strings:
         """The texts in NFC, with all their characters in `entries`."""
-        pages, composes = _survey(texts.data, self.entries)
-        if len(pages):
-            self._learn(pages.tolist())
-            composes = _survey(texts.data, self.entries)[1]
-        if composes:
-            data, starts = texts.data.tobytes(), texts.starts.tolist()
-            decoded = (data[a:b].decode() for a, b in pairwise(starts))
+        if self._flags(texts) & COMPOSES:
+            decoded = texts.arrow().to_pylist()
             texts = Strings.of(pa.array([unicodedata.normalize("NFC", text) for text in decoded]))
-            self._learn(_survey(texts.data, self.entries)[0].tolist())
+            self._flags(texts)
         return texts
 
+    def _flags(self, texts: Strings) -> int:
+        data = texts.data[texts.starts[0] : texts.starts[-1]]
+        unmet = np.zeros(CODE_POINTS // PAGE, np.bool_)
+        while (flags := _survey(data, self.entries, unmet)) & UNMET:
+            self._learn(np.flatnonzero(unmet).tolist())
+        return flags
+
     def _learn(self, pages: list[int]) -> None:
-        if not pages:
-            return
         with self._lock, self._cursors() as cursor:
             probes = scripts.run(cursor, "text/characters", pages=pages, page=PAGE).fetchall()
         self.entries[[code for code, _ in probes]] = [_entry(chr(c), words) for c, words in probes]
@@ -83,52 +83,56 @@ def _decode(data: np.ndarray, at: int) -> tuple[int, int]:
 
 
 @kernel
-def _survey(data: np.ndarray, entries: np.ndarray) -> tuple[np.ndarray, bool]:
-    """The pages of the characters not met yet, and whether any known one may compose."""
-    unmet = np.zeros(CODE_POINTS // PAGE, np.bool_)
-    flags, any_unmet = 0, False
+def _survey(data: np.ndarray, entries: np.ndarray, unmet: np.ndarray) -> int:
+    """The characters' entries, or-ed together. Marks the pages of those not met yet as UNMET."""
+    flags = 0
     for start in range(0, len(data), 64):
-        block = data[start : start + 64]
-        bits = np.uint8(0)
-        for byte in block:
-            bits |= byte
-        for at in range(start, start + len(block) if bits >= 0x80 else start):
+        end, bits = min(start + 64, len(data)), 0
+        for at in range(np.uint64(start), np.uint64(end)):
+            bits |= data[at]
+        for at in range(start, end if bits >= 0x80 else start):
             if data[at] >= 0xC0:
                 code = _decode(data, at)[0]
                 flags |= entries[code]
                 if entries[code] == 0:
-                    unmet[code // PAGE] = any_unmet = True
-    return np.flatnonzero(unmet[: len(unmet) * any_unmet]), flags & COMPOSES != 0
+                    unmet[code // PAGE] = True
+                    flags |= UNMET
+    return flags
 
 
 @kernel
-def spell(text: np.ndarray, entries: np.ndarray, letters: np.ndarray, bounds: np.ndarray) -> int:
-    """Write the text's first words into `letters`, word i as letters[bounds[i, 0]:bounds[i, 1]].
+def spell(
+    texts: Strings, entries: np.ndarray, most: int, letters: np.ndarray, bounds: np.ndarray
+) -> np.ndarray:
+    """Write each text's first `most` words: word i is letters[bounds[i, 0]:bounds[i, 1]].
 
-    Returns their number, which is at most two less than `bounds` has room for.
+    Returns where each text's words start.
     """
-    most = len(bounds) - 2
-    words = at = end = start = 0
-    last_unspaced = -1
-    while at < len(text) and words < most:
-        code, at = _decode(text, at)
-        entry = entries[np.uint64(code)]
-        role, length = entry & ROLE_MASK, entry >> LENGTH_SHIFT & 7
-        if role != LETTER and end > start:
+    data, text_starts = texts
+    starts = np.zeros(len(text_starts), np.int64)
+    words = end = 0
+    for text in range(len(text_starts) - 1):
+        at, start, last_unspaced, limit = text_starts[text], end, -1, words + most
+        while at < text_starts[text + 1] and words < limit:
+            code, at = _decode(data, at)
+            entry = entries[np.uint64(code)]
+            role, length = entry & ROLE_MASK, entry >> LENGTH_SHIFT & 7
+            if role != LETTER and end > start:
+                bounds[words, 0], bounds[words, 1] = start, end
+                words, start = words + 1, end
+            for i in range(LONGEST_SPELLING):
+                letters[np.uint64(end + i)] = entry >> BYTES_SHIFT + 8 * i & 0xFF
+            end += length
+            if role == UNSPACED:
+                if last_unspaced >= 0:
+                    bounds[words, 0], bounds[words, 1] = last_unspaced, end
+                    words += 1
+                bounds[words, 0], bounds[words, 1] = start, end
+                words, last_unspaced, start = words + 1, start, end
+            elif role == BREAK or length:
+                last_unspaced = -1
+        if end > start:
             bounds[words, 0], bounds[words, 1] = start, end
-            words, start = words + 1, end
-        for i in range(LONGEST_SPELLING):
-            letters[np.uint64(end + i)] = entry >> BYTES_SHIFT + 8 * i & 0xFF
-        end += length
-        if role == UNSPACED:
-            if last_unspaced >= 0:
-                bounds[words, 0], bounds[words, 1] = last_unspaced, end
-                words += 1
-            bounds[words, 0], bounds[words, 1] = start, end
-            words, last_unspaced, start = words + 1, start, end
-        elif role == BREAK or length:
-            last_unspaced = -1
-    if end > start:
-        bounds[words, 0], bounds[words, 1] = start, end
-        words += 1
-    return min(words, most)
+            words += 1
+        starts[text + 1] = words = min(words, limit)
+    return starts

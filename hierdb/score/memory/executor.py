@@ -1,7 +1,7 @@
 """The engine that answers for `blend` in Python."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,22 +9,28 @@ import pyarrow as pa
 
 from hierdb.score.engine import Engine, Prediction, Request
 from hierdb.score.memory.answers import Tree, choose
-from hierdb.score.memory.index import Index, Reader, chunks, in_parallel
+from hierdb.score.memory.compiling import chunks, in_parallel
+from hierdb.score.memory.index import Index
+from hierdb.score.memory.loading import candidate_count, load_index, load_reader, load_weights
 from hierdb.score.memory.network import confidences, load_network
 from hierdb.score.memory.outside import sources
+from hierdb.score.memory.postings import Postings
 from hierdb.score.memory.strings import Strings
 from hierdb.score.stored_sql import StoredSql
 from hierdb.store import scripts
 from hierdb.store.reading import Snapshot
 
+BRANCHES_KEPT = 256
+
 
 class Executor(Engine):
     def __init__(self, snapshot: Snapshot, candidates: int) -> None:
-        self._snapshot, self._candidates = snapshot, candidates
-        reader = Reader(snapshot.cursor, "_hierdb.blend_features")
-        self._index = Index(snapshot.cursor, reader, "_hierdb.blend_")
+        self._snapshot = snapshot
+        self._reader = load_reader(snapshot.cursor)
         self._sources = sources(snapshot.cursor)
         with snapshot.cursor() as cursor:
+            self._index = load_index(cursor, self._reader)
+            self._candidates = candidate_count(cursor, candidates, int(self._index.allowed.sum()))
             self._network = load_network(cursor, semantic=len(self._sources) > 1)
             self._threads = scripts.scalar(cursor, "SELECT current_setting('threads')")
             nodes = cursor.sql(scripts.source("blend/tree")).to_arrow_table().combine_chunks()
@@ -34,7 +40,7 @@ class Executor(Engine):
         self._tree = Tree(parents, depths, np.array(by_depth))
         self._labels = nodes.select(["category", "code"] if snapshot.has_codes else ["category"])
         self._paths, self._codes = (nodes[name].chunk(0) for name in ("category", "code"))
-        self._branch = lru_cache(256)(self._find_branch)
+        self._branches: dict[str | None, tuple[Index, int]] = {None: (self._index, 0)}
 
     def answer(self, texts: pa.Array, request: Request) -> pa.Table:
         results = list(self._choices(Strings.of(texts), request))
@@ -67,26 +73,34 @@ class Executor(Engine):
         return stored.explain(text, request)
 
     def _choices(self, texts: Strings, request: Request) -> Sequence[tuple[np.ndarray, np.ndarray]]:
-        branch, given_depth = self._branch(request.under)
-        outside = [source and source(texts, request.under, branch) for source in self._sources]
-        texts = self._index.reader.alphabet.ready(texts)
+        index, given_depth = self._branch(request.under)
+        outside = [
+            source and source(texts, request.under, index.allowed) for source in self._sources
+        ]
+        texts = self._reader.lexicon.alphabet.ready(texts)
         k, least = int(request.k), float(request.min_confidence or 0)
 
         def choices(part: slice) -> tuple[np.ndarray, np.ndarray]:
-            candidates, signals = self._index.signals(
-                texts, part, self._candidates, outside, branch
-            )
+            found = self._reader.find(texts.sliced(part))
+            candidates, signals = index.signals(found, self._candidates, outside, part)
             scores = confidences(signals, candidates, self._network)
             return choose(candidates, scores, self._tree, k, least, given_depth)
 
-        return in_parallel(choices, chunks(texts.size), self._threads)
+        parts = chunks(texts.size)
+        return list(in_parallel(choices, parts, self._threads if len(parts) > 1 else 1))
 
-    def _find_branch(self, under: str | None) -> tuple[np.ndarray | None, int]:
-        """Which categories lie at or below a path, and its depth."""
-        if under is None:
-            return None, 0
+    def _branch(self, under: str | None) -> tuple[Index, int]:
+        """An index of the categories at and below a path, and its depth."""
+        if known := self._branches.get(under):
+            return known
         with self._snapshot.cursor() as cursor:
             members = cursor.execute("FROM _hierdb.branch(?)", [under]).fetchnumpy()["category_id"]
-        branch = np.zeros(self._index.categories, np.bool_)
-        branch[members] = True
-        return branch, int(self._tree.depths[members].min())
+        found = self._index.narrowed(members, self._uncut), int(self._tree.depths[members].min())
+        if len(self._branches) < BRANCHES_KEPT:
+            self._branches[under] = found
+        return found
+
+    @cached_property
+    def _uncut(self) -> Postings:
+        with self._snapshot.cursor() as cursor:
+            return load_weights(cursor, self._reader.size, "true")

@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
+from hierdb.score.memory.compiling import summing
+from hierdb.score.memory.vectors import row_adder
 from hierdb.store.connection import Connection
 
 UNITS = 32
-"""Known when the kernel is compiled, so that all of them stay in the processor's registers."""
+_add = row_adder(UNITS)
 
 
 class Network(NamedTuple):
@@ -25,38 +26,38 @@ def load_network(connection: Connection, semantic: bool) -> Network:
         "WHERE semantic = ? ORDER BY unit",
         [semantic],
     ).fetchall()
-    return padded(Network(*(np.array(column).T for column in zip(*units, strict=True))))
+    return Network(*(np.ascontiguousarray(np.array(each).T) for each in zip(*units, strict=True)))
 
 
-def padded(network: Network) -> Network:
-    """The same function with UNITS units."""
-    idle = UNITS - len(network.bias)
-    parts = (np.pad(part, [(0, 0)] * (part.ndim - 1) + [(0, idle)]) for part in network)
-    return Network(*map(np.ascontiguousarray, parts))
-
-
-@numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=True)
+@summing
 def confidences(signals: np.ndarray, candidates: np.ndarray, network: Network) -> np.ndarray:
     bias, on_own, on_best, output = network
     texts, count, width = signals.shape
     result = np.zeros((texts, count))
-    best, text_bias, units = np.empty(width), np.empty(UNITS), np.empty(UNITS)
+    best, units = np.zeros(width), np.zeros((count + 1, UNITS))
     for text in range(texts):
         present = 0
-        best[:] = -1e300
         while present < count and candidates[text, present] >= 0:
             for i in range(width):
-                best[i] = max(best[i], signals[text, present, i])
+                signal = signals[text, present, i]
+                best[i] = max(best[i], signal) if present else signal
             present += 1
-        if not present:
-            continue
-        _affine(bias, best, on_best, text_bias)
+        for unit in range(UNITS):
+            units[count, unit] = bias[unit]
+        for i in range(width):
+            _add(units, count, best[i], on_best, i)
+        for c in range(present):
+            for unit in range(UNITS):
+                units[c, unit] = units[count, unit]
+        # Candidates change fastest, so that no sum waits for the one before it.
+        for i in range(width):
+            for c in range(present):
+                _add(units, c, signals[text, c, i], on_own, i)
         shift = 0.0
         for c in range(present):
-            _affine(text_bias, signals[text, c], on_own, units)
             score = 0.0
             for unit in range(UNITS):
-                score += output[unit] * max(0.0, units[unit])
+                score += output[unit] * max(0.0, units[c, unit])
             result[text, c], shift = score, max(shift, score)
         total = np.exp(-shift)
         for c in range(present):
@@ -65,12 +66,3 @@ def confidences(signals: np.ndarray, candidates: np.ndarray, network: Network) -
         for c in range(present):
             result[text, c] /= total
     return result
-
-
-@numba.njit(inline="always")
-def _affine(bias: np.ndarray, inputs: np.ndarray, weights: np.ndarray, out: np.ndarray) -> None:
-    for unit in range(UNITS):
-        out[unit] = bias[unit]
-    for i in range(len(inputs)):
-        for unit in range(UNITS):
-            out[unit] += inputs[i] * weights[i, unit]

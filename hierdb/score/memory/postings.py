@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
-from hierdb.score.memory.features import KINDS, Found
-from hierdb.score.memory.strings import inlined, kernel
+from hierdb.score.memory.compiling import inlined, kernel
+from hierdb.score.memory.features import KIND_BITS, KIND_MASK, KINDS, Found
 
 # As in `_hierdb.rank_key`, for search scores.
 _SCORE_SCALE, _ID_ROOM = 1e8, 2**24
@@ -18,8 +17,8 @@ class Postings(NamedTuple):
     starts: np.ndarray
     categories: np.ndarray
     search: np.ndarray
-    trained: np.ndarray
     columns: np.ndarray
+    """Rows by signals."""
 
 
 class Scratch(NamedTuple):
@@ -41,50 +40,49 @@ class Scratch(NamedTuple):
         )
 
 
-def postings_of(table: pa.Table, features: int, columns: tuple[str, ...]) -> Postings:
-    """From rows of (feature_id, category_id, the columns, and maybe search and trained)."""
-    feature_ids, categories = table["feature_id"].to_numpy(), table["category_id"].to_numpy()
-    keys = feature_ids.astype(np.int64) * _ID_ROOM + categories
-    order = slice(None) if (keys[1:] > keys[:-1]).all() else np.argsort(keys)
+class Query(NamedTuple):
+    """Some texts' features, weighed as in `_hierdb.text_features`."""
 
-    def ordered(name: str) -> np.ndarray:
-        if name not in table.column_names:
-            return np.empty(0, np.float32)
-        return np.array(table[name].to_numpy()[order])
-
-    weights = np.empty((table.num_rows, len(columns)), np.float32)
-    for i, name in enumerate(columns):
-        weights[:, i] = table[name].to_numpy()[order]
-    starts = np.zeros(features + 1, np.uint64)
-    starts[1:] = np.bincount(feature_ids, minlength=features).cumsum()
-    return Postings(
-        starts, categories[order].astype(np.uint32), ordered("search"), ordered("trained"), weights
-    )
+    starts: np.ndarray
+    ids: np.ndarray
+    kinds: np.ndarray
+    emphasis: np.ndarray
+    scales: np.ndarray
+    """1 / each text's norm, for each kind."""
+    words: np.ndarray
 
 
 @kernel
-def inverse_norms(found: Found, idfs: np.ndarray, padding: float) -> np.ndarray:
-    """1 / the length of each text's padded idf vector, for each kind."""
-    starts, ids, kinds, emphasis, _ = found
-    squares = np.full((len(starts) - 1, KINDS), padding**2)
-    for text in range(len(squares)):
-        for i in range(starts[text], starts[text + 1]):
-            squares[text, kinds[i]] += (emphasis[i] * idfs[ids[i]]) ** 2
-    return 1 / np.sqrt(squares)
+def weighed(found: Found, emphasis: np.ndarray, idfs: np.ndarray, padding: float) -> Query:
+    """Features with an idf of 0, which only a held-out fold has, are left out."""
+    found_starts, found_ids, marks, words = found
+    starts, scales = np.zeros(len(found_starts), np.int64), np.zeros((len(words), KINDS))
+    room = found_starts[-1] - found_starts[0] + 1
+    ids, kinds, stress = np.empty(room, np.int32), np.empty(room, np.uint8), np.empty(room)
+    total = np.uint64(0)
+    for text in range(len(words)):
+        for i in range(np.uint64(found_starts[text]), np.uint64(found_starts[text + 1])):
+            ids[total], kinds[total] = found_ids[i], marks[i] & KIND_MASK
+            stress[total], idf = emphasis[marks[i] >> KIND_BITS], idfs[np.uint32(found_ids[i])]
+            scales[text, kinds[total]] += (stress[total] * idf) * (stress[total] * idf)
+            total += np.uint64(idf > 0)
+        starts[text + 1] = total
+        for kind in range(KINDS):
+            scales[text, kind] = 1 / np.sqrt(padding * padding + scales[text, kind])
+    return Query(starts, ids, kinds, stress, scales, words)
 
 
 @kernel
 def search(
-    found: Found,
-    scales: np.ndarray,
+    query: Query,
     postings: Postings,
     allowed: np.ndarray,
     count: int,
     scratch: Scratch,
 ) -> np.ndarray:
     """The best `count` allowed categories of each text, or -1 where there are fewer."""
-    text_starts, ids, kinds, emphasis, _ = found
-    starts, categories, weights, _, _ = postings
+    text_starts, ids, kinds, emphasis, scales, _ = query
+    starts, categories, weights, _ = postings
     totals, touched, _, _ = scratch
     candidates = np.empty((len(scales), count), np.int32)
     keys = np.empty(count, np.int64)
@@ -98,7 +96,8 @@ def search(
                 seen += np.uint64(totals[category] == 0)
                 totals[category] += unit * weights[row]
 
-        keys[:] = -1
+        for i in range(count):
+            keys[i] = -1
         floor = -1.0
         for i in range(seen):
             category = touched[i]
@@ -122,41 +121,46 @@ def _insert(descending: np.ndarray, key: int) -> None:
 
 @inlined
 def find_rows(
-    postings: Postings, feature: int, wanted: np.ndarray, slots: np.ndarray, hits: np.ndarray
+    postings: Postings,
+    feature: int,
+    marked: np.ndarray,
+    count: int,
+    slots: np.ndarray,
+    hits: np.ndarray,
 ) -> np.uint64:
-    """Write to `hits` the feature's rows for the `wanted` categories, whose slots are above 0."""
-    categories = postings.categories
-    start, end = postings.starts[feature], postings.starts[feature + 1]
-    count = np.uint64(0)
-    if end - start <= 12 * len(wanted):
+    """Write to `hits` the feature's rows for the first `count` of `marked`; return how many."""
+    starts, categories, _, _ = postings
+    start, end = starts[np.uint32(feature)], starts[np.uint32(feature + 1)]
+    found = np.uint64(0)
+    if end - start <= np.uint64(12 * count):
         for row in range(start, end):
-            hits[count] = row
-            count += np.uint64(slots[categories[row]] != 0)
-        return count
-    for category in wanted:
+            hits[found] = row
+            found += np.uint64(slots[categories[row]] != 0)
+        return found
+    for i in range(count):
         row, span = start, end - start
         while span > 1:
             half = span >> np.uint64(1)
-            row += half * np.uint64(categories[row + half] <= category)
+            row += half * np.uint64(categories[row + half] <= marked[i])
             span -= half
-        hits[count] = row
-        count += np.uint64(categories[row] == category)
+        hits[found] = row
+        found += np.uint64(categories[row] == marked[i])
+    return found
+
+
+@inlined
+def mark(nodes: np.ndarray, slots: np.ndarray, marked: np.ndarray) -> int:
+    """Give the distinct nodes the slots 1, 2, ..., list them, and count them. -1 is no node."""
+    count = 0
+    for i in range(len(nodes)):
+        if nodes[i] >= 0 and slots[nodes[i]] == 0:
+            marked[count] = nodes[i]
+            count += 1
+            slots[nodes[i]] = count
     return count
 
 
 @inlined
-def mark(nodes: np.ndarray, slots: np.ndarray, distinct: np.ndarray) -> np.ndarray:
-    """Give the distinct nodes the slots 1, 2, ..., and return them. -1 is no node."""
-    count = 0
-    for node in nodes:
-        if node >= 0 and slots[node] == 0:
-            distinct[count] = node
-            count += 1
-            slots[node] = count
-    return distinct[:count]
-
-
-@inlined
-def unmark(marked: np.ndarray, slots: np.ndarray) -> None:
-    for node in marked:
-        slots[node] = 0
+def unmark(marked: np.ndarray, count: int, slots: np.ndarray) -> None:
+    for i in range(count):
+        slots[marked[i]] = 0

@@ -2,43 +2,44 @@
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
-from hierdb.score.memory.features import KINDS, STEM, Found
-from hierdb.score.memory.postings import Postings, Scratch, find_rows, mark, unmark
+from hierdb.score.memory.compiling import summing
+from hierdb.score.memory.features import KINDS, STEM
+from hierdb.score.memory.postings import Postings, Query, Scratch, find_rows, mark, unmark
+from hierdb.score.memory.vectors import row_adder
 
-# The stored columns, each with the power of the text's norm that divides its sum.
+# The stored columns, each with the power of the text's norm that divides its sum. The first two
+# are summed over all kinds of feature, and the others for each kind.
 OWN_COLUMNS = {
+    "search": 1,
+    "trained": 1,
     "cosine": 1,
-    "examples": 1,
     "covered": 2,
     "vote": 2,
-    "name": 1,
     "name_covered": 0,
+    "addition_covered": 0,
     "path": 1,
-    "path_covered": 2,
 }
-BRANCH_COLUMNS = {"cosine": 1, "covered": 2}
-RELATIVES = ("parent", "grandparent", "top")
-TRAITS = ("size", "depth", "parent_size", "size_below")
+BRANCH_COLUMNS = ("cosine", "lift")
+RELATIVES = ("parent", "grandparent", "second", "top")
+TRAITS = (
+    *("size", "depth", "parent_size", "size_below", "second_size", "top_size"),
+    *("name_likeness", "usual_length"),
+)
 NAMES = (
-    "search",
-    "trained",
-    *(f"{kind}_{column}" for kind in ("stem", "pair", "gram") for column in OWN_COLUMNS),
+    *list(OWN_COLUMNS)[:2],
+    *(f"{kind}_{column}" for kind in ("stem", "pair", "gram") for column in list(OWN_COLUMNS)[2:]),
     *(f"{relative}_{column}" for relative in RELATIVES for column in BRANCH_COLUMNS),
     *TRAITS,
-    "shortness",
-    "known_share",
+    *("length_gap", "shortness", "known_share"),
 )
 """Signals from outside, such as entities, follow these."""
 
-_OWN_POWERS, _BRANCH_POWERS = tuple(OWN_COLUMNS.values()), tuple(BRANCH_COLUMNS.values())
-_OWN, _BRANCH, _RELATIVES = len(OWN_COLUMNS), len(BRANCH_COLUMNS), len(RELATIVES)
-_FIRST_OWN, _FIRST_BRANCH, _FIRST_TRAIT, _SHORTNESS = map(
-    NAMES.index, ("stem_cosine", "parent_cosine", "size", "shortness")
-)
-_summing = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=True)
+_POWERS = np.array(list(OWN_COLUMNS.values()))
+_OWN, _BRANCH, _RELATIVES, _TRAITS = map(len, (OWN_COLUMNS, BRANCH_COLUMNS, RELATIVES, TRAITS))
+_FIRST_BRANCH, _FIRST_TRAIT, _LENGTH_GAP = map(NAMES.index, ("parent_cosine", "size", "length_gap"))
+_add_own, _add_branch = row_adder(_OWN), row_adder(_BRANCH)
 
 
 class Weights(NamedTuple):
@@ -48,76 +49,94 @@ class Weights(NamedTuple):
     traits: np.ndarray
 
 
-@_summing
 def gather(
-    found: Found,
-    scales: np.ndarray,
-    candidates: np.ndarray,
-    weights: Weights,
-    scratch: Scratch,
-    width: int,
+    query: Query, candidates: np.ndarray, weights: Weights, scratch: Scratch, width: int
 ) -> np.ndarray:
     """An array of texts by candidates by `width` signals. A text's candidates are distinct."""
-    starts, ids, kinds, emphasis, words = found
-    own, branches, relatives, traits = weights
-    _, _, slots, hits = scratch
-    texts, count = candidates.shape
-    signals = np.zeros((texts, count, width))
-    distinct, nodes = np.empty(count * _RELATIVES, np.int32), np.empty(count * _RELATIVES, np.int32)
-    totals, sums = np.empty((count + 1, 2)), np.empty((KINDS, count + 1, _OWN))
-    branch_sums = np.empty((len(nodes) + 1, _BRANCH))
-    for text in range(texts):
-        wanted = mark(candidates[text], slots, distinct)
-        totals[:], sums[:] = 0, 0
-        for i in range(starts[text], starts[text + 1]):
-            kind, stress = kinds[i], emphasis[i]
-            unit = stress * scales[text, kind]
-            for hit in range(find_rows(own, ids[i], wanted, slots, hits)):
-                row = hits[hit]
-                slot = slots[own.categories[row]]
-                totals[slot, 0] += unit * own.search[row]
-                totals[slot, 1] += unit * own.trained[row]
-                for column in range(_OWN):
-                    sums[kind, slot, column] += stress * own.columns[row, column]
-        for c in range(len(wanted)):
-            signals[text, c, 0], signals[text, c, 1] = totals[c + 1, 0], totals[c + 1, 1]
-            for kind in range(KINDS):
-                for column in range(_OWN):
-                    scaled = _scaled(
-                        sums[kind, c + 1, column], scales[text, kind], _OWN_POWERS[column]
-                    )
-                    signals[text, c, _FIRST_OWN + kind * _OWN + column] = scaled
-            for relation in range(_RELATIVES):
-                nodes[c * _RELATIVES + relation] = relatives[wanted[c], relation]
-        present = len(wanted)
-        unmark(wanted, slots)
-
-        wanted = mark(nodes[: present * _RELATIVES], slots, distinct)
-        branch_sums[:], stems = 0, 0
-        for i in range(starts[text], starts[text + 1]):
-            if kinds[i] != STEM:
-                break
-            stems += 1
-            for hit in range(find_rows(branches, ids[i], wanted, slots, hits)):
-                row = hits[hit]
-                for column in range(_BRANCH):
-                    part = emphasis[i] * branches.columns[row, column]
-                    branch_sums[slots[branches.categories[row]], column] += part
-        for c in range(present):
-            for relation in range(_RELATIVES):
-                node = nodes[c * _RELATIVES + relation]
-                for column in range(_BRANCH):
-                    total = branch_sums[slots[node] if node >= 0 else 0, column]
-                    scaled = _scaled(total, scales[text, STEM], _BRANCH_POWERS[column])
-                    signals[text, c, _FIRST_BRANCH + relation * _BRANCH + column] = scaled
-            for trait in range(traits.shape[1]):
-                signals[text, c, _FIRST_TRAIT + trait] = traits[candidates[text, c], trait]
-            signals[text, c, _SHORTNESS] = 1 / np.sqrt(words[text])
-            signals[text, c, _SHORTNESS + 1] = stems / words[text]
-        unmark(wanted, slots)
+    signals = np.zeros((*candidates.shape, width))
+    _own_signals(query, candidates, weights.own, scratch, signals)
+    _other_signals(query, candidates, *weights[1:], scratch, signals)
     return signals
 
 
-@_summing
-def _scaled(total: float, scale: float, power: int) -> float:
-    return total * (scale if power >= 1 else 1.0) * (scale if power == 2 else 1.0)
+@summing
+def _own_signals(
+    query: Query, candidates: np.ndarray, own: Postings, scratch: Scratch, signals: np.ndarray
+) -> None:
+    starts, ids, kinds, emphasis, scales, _ = query
+    _, categories, _, columns = own
+    _, _, slots, hits = scratch
+    texts, count = candidates.shape
+    distinct, sums = np.empty(count, np.int32), np.zeros((KINDS * (count + 1), _OWN))
+    factors = np.zeros(_OWN)
+    for text in range(texts):
+        present = mark(candidates[text], slots, distinct)
+        for i in range(np.uint64(starts[text]), np.uint64(starts[text + 1])):
+            first = kinds[i] * (count + 1)
+            for hit in range(find_rows(own, ids[i], distinct, present, slots, hits)):
+                _add_own(
+                    sums, first + slots[categories[hits[hit]]], emphasis[i], columns, hits[hit]
+                )
+        unmark(distinct, present, slots)
+        for kind in range(KINDS):
+            scale = scales[text, kind]
+            for column in range(_OWN):
+                factors[column] = (1.0, scale, scale * scale)[_POWERS[column]]
+            for c in range(present):
+                row = kind * (count + 1) + c + 1
+                for column in range(_OWN):
+                    signal = column if column < 2 else column + kind * (_OWN - 2)
+                    signals[text, c, signal] += sums[row, column] * factors[column]
+                    sums[row, column] = 0
+
+
+@summing
+def _other_signals(
+    query: Query,
+    candidates: np.ndarray,
+    branches: Postings,
+    relatives: np.ndarray,
+    traits: np.ndarray,
+    scratch: Scratch,
+    signals: np.ndarray,
+) -> None:
+    starts, ids, kinds, emphasis, scales, words = query
+    _, categories, _, columns = branches
+    _, _, slots, hits = scratch
+    texts, count = candidates.shape
+    nodes, distinct = np.empty(count * _RELATIVES, np.int32), np.empty(count * _RELATIVES, np.int32)
+    sums = np.zeros((len(nodes) + 1, _BRANCH))
+    for text in range(texts):
+        for c in range(count):
+            category = candidates[text, c]
+            for relation in range(_RELATIVES):
+                nodes[c * _RELATIVES + relation] = (
+                    relatives[category, relation] if category >= 0 else -1
+                )
+        marked, stems = mark(nodes, slots, distinct), 0
+        for i in range(np.uint64(starts[text]), np.uint64(starts[text + 1])):
+            if kinds[i] != STEM:
+                break
+            stems += 1
+            unit = emphasis[i] * scales[text, STEM]
+            for hit in range(find_rows(branches, ids[i], distinct, marked, slots, hits)):
+                _add_branch(sums, slots[categories[hits[hit]]], unit, columns, hits[hit])
+
+        length, shortness = np.log(1.0 + words[text]), 1 / np.sqrt(words[text])
+        for c in range(count):
+            if candidates[text, c] < 0:
+                break
+            for relation in range(_RELATIVES):
+                node = nodes[c * _RELATIVES + relation]
+                for column in range(_BRANCH):
+                    total = sums[slots[node] if node >= 0 else np.uint32(0), column]
+                    signals[text, c, _FIRST_BRANCH + relation * _BRANCH + column] = total
+            for trait in range(_TRAITS):
+                signals[text, c, _FIRST_TRAIT + trait] = traits[candidates[text, c], trait]
+            signals[text, c, _LENGTH_GAP] = abs(signals[text, c, _LENGTH_GAP - 1] - length)
+            signals[text, c, _LENGTH_GAP + 1] = shortness
+            signals[text, c, _LENGTH_GAP + 2] = stems / words[text]
+        for slot in range(marked + 1):
+            for column in range(_BRANCH):
+                sums[slot, column] = 0
+        unmark(distinct, marked, slots)

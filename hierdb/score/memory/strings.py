@@ -6,12 +6,10 @@ trillion would hit the wrong one.
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 import pyarrow as pa
 
-kernel = numba.njit(cache=True, nogil=True, error_model="numpy")
-inlined = numba.njit(inline="always", error_model="numpy")
+from hierdb.score.memory.compiling import inlined, kernel
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _SPACE = ord(" ")
@@ -40,6 +38,10 @@ class Strings(NamedTuple):
         data = string.encode()
         return cls(np.frombuffer(data, np.uint8), np.array((0, len(data))))
 
+    @classmethod
+    def over(cls, data: np.ndarray, starts: np.ndarray) -> "Strings":
+        return cls(_read_only(data), starts)
+
     @property
     def size(self) -> int:
         return len(self.starts) - 1
@@ -59,8 +61,8 @@ def _read_only(array: np.ndarray) -> np.ndarray:
 
 
 @inlined
-def mixed(key: int, value: int) -> np.uint64:
-    product = (np.uint64(key) ^ np.uint64(value)) * _MULTIPLIER
+def mixed(key: np.uint64, value: np.uint64) -> np.uint64:
+    product = (key ^ value) * _MULTIPLIER
     return product ^ (product >> np.uint64(32))
 
 
@@ -68,13 +70,13 @@ def mixed(key: int, value: int) -> np.uint64:
 def key_of(data: np.ndarray, start: int, end: int) -> np.uint64:
     key = _MULTIPLIER
     for i in range(np.uint64(start), np.uint64(end)):
-        key = mixed(key, data[i])
+        key = mixed(key, np.uint64(data[i]))
     return key
 
 
 @inlined
 def pair_key(first: np.uint64, second: np.uint64) -> np.uint64:
-    return mixed(mixed(first, _SPACE), second)
+    return mixed(mixed(first, np.uint64(_SPACE)), second)
 
 
 @kernel
@@ -95,7 +97,7 @@ def keys_of(strings: Strings) -> np.ndarray:
 
 @kernel
 def hash_table(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """Rows of (key, value), placed by open addressing. No value may be 0."""
+    """Rows of (key, value), placed by open addressing."""
     size = 2
     while size < 2 * len(keys):
         size *= 2
@@ -119,3 +121,12 @@ def _row_for(table: np.ndarray, key: np.uint64) -> np.uint64:
     while table[row, 0] != key and table[row, 0] != 0:
         row = (row + np.uint64(1)) & mask
     return row
+
+
+@kernel
+def look_up_all(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """A loop of nothing else lets the processor wait for several look-ups at once."""
+    values = np.empty(len(keys), np.uint64)
+    for i in range(len(keys)):
+        values[i] = look_up(table, keys[i])
+    return values

@@ -1,0 +1,120 @@
+"""The examples and names of the categories in work_blend_scope, as features."""
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from hierdb.learn.blend.spool import Spool
+from hierdb.learn.blend.vocabulary import vocabulary
+from hierdb.score.memory.compiling import in_parallel
+from hierdb.score.memory.features import Found, Reader
+from hierdb.score.memory.strings import Strings
+from hierdb.score.memory.words import Lexicon
+from hierdb.store import scripts
+from hierdb.store.connection import Connection
+
+BLOCK_BYTES = 2**21
+Span = tuple[float, float]
+"""The examples whose lots lie from the first number to below the second."""
+
+
+class Examples(NamedTuple):
+    found: Found
+    categories: np.ndarray
+    lots: np.ndarray
+    """From 0 to 1, by the text's hash; -1 for a description."""
+
+    def taken(self, rows: np.ndarray) -> "Examples":
+        starts, ids, marks, words = self.found
+        matrix = sparse.csr_array((marks, ids, starts.astype(np.int32)), (len(words), 2**31 - 1))[
+            rows
+        ]
+        found = Found(matrix.indptr.astype(np.int64), matrix.indices, matrix.data, words[rows])
+        return Examples(found, self.categories[rows], self.lots[rows])
+
+    def sliced(self, part: slice) -> Found:
+        starts, ids, marks, words = self.found
+        return Found(starts[part.start : part.stop + 1], ids, marks, words[part])
+
+
+class Corpus:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.threads = scripts.scalar(connection, "SELECT current_setting('threads')")
+        self.folder = Path(
+            scripts.scalar(connection, "SELECT current_setting('temp_directory')")
+        ).parent
+        self.lexicon = Lexicon(lambda: nullcontext(connection))
+        self.ranges = scripts.run(connection, "blend/blocks", size=BLOCK_BYTES).fetchall() or [
+            (0, 0)
+        ]
+        """The first and last category of each block."""
+
+        labels = connection.sql(scripts.source("blend/labels")).to_arrow_table()
+        lineages = labels["lineage"].combine_chunks()
+        self.lineage_starts = np.array(lineages.offsets, np.int64)
+        self.lineages = np.array(lineages.flatten(), np.int32)
+
+        names, texts = self._ready(labels["text"]), Spool(self.folder)
+        every_text = chain([names], self._spooled(texts))
+        words = in_parallel(self.lexicon.words, every_text, self.threads)
+        self.features = vocabulary(connection, self.lexicon, words)
+        self.kinds = np.array(self.features["kind"], np.uint8)
+        reader = Reader(self.lexicon, self.features)
+        self.names = reader.find(names)
+
+        def featured(block: list[np.ndarray]) -> list[np.ndarray]:
+            return [*reader.find(Strings.over(*block[:2])), *block[2:]]
+
+        self._examples, self.occurrences, by_example = Spool(self.folder), 0, []
+        for block in in_parallel(featured, texts, self.threads):
+            self._examples.append(block)
+            self.occurrences += len(block[1])
+            by_example.append(block[-3:])
+        self.words, self.categories, self.lots = map(np.concatenate, zip(*by_example, strict=True))
+
+    def blocks(self) -> Iterator[Examples]:
+        """The examples of each of `ranges`, in order of category."""
+        for *found, categories, lots in self._examples:
+            yield Examples(Found(*found), categories, lots)
+
+    def between(self, *spans: Span) -> Examples:
+        """The examples of some spans, in order of lot."""
+        parts = [block.taken(_within(block.lots, *spans)) for block in self.blocks()]
+        columns = zip(*((np.diff(f.starts), *f[1:], *rest) for f, *rest in parts), strict=True)
+        lengths, ids, marks, words, categories, lots = map(np.concatenate, columns)
+        del parts, columns
+        found = Found(np.append(0, lengths.cumsum()), ids, marks, words)
+        return Examples(found, categories, lots).taken(np.argsort(lots, kind="stable"))
+
+    def texts_of(self, *spans: Span) -> pa.Array:
+        """The texts of `between(*spans)`."""
+        blocks = (self._texts(*each) for each in self.ranges)
+        rows = pa.concat_tables(
+            each.take(_within(each["lot"].to_numpy(), *spans)) for each in blocks
+        )
+        return rows.sort_by("lot")["text"].combine_chunks()
+
+    def _spooled(self, spool: Spool) -> Iterator[Strings]:
+        for first, last in self.ranges:
+            rows = self._texts(first, last)
+            texts = self._ready(rows["text"])
+            spool.append([*texts, rows["category_id"].to_numpy(), rows["lot"].to_numpy()])
+            yield texts
+
+    def _texts(self, first: int, last: int) -> pa.Table:
+        bounds = {"first": first, "last": last}
+        return self.connection.sql(scripts.source("blend/texts"), params=bounds).to_arrow_table()
+
+    def _ready(self, texts: pa.ChunkedArray) -> Strings:
+        return self.lexicon.alphabet.ready(Strings.of(texts))
+
+
+def _within(lots: np.ndarray, *spans: Span) -> np.ndarray:
+    return np.flatnonzero(sum((lots >= start) & (lots < end) for start, end in spans))

@@ -54,7 +54,7 @@ class Formulas:
         """The cosine of each category's examples and its name, on 4-grams."""
 
     def measure(self, masses: Masses) -> np.ndarray:
-        """Given all the masses of a run of categories, note their lengths; return search weights."""
+        """The search weights of all the masses of a run of categories. Notes their lengths."""
         if not len(masses.mass):
             return masses.mass
         vectors, idf = self._vectors(masses), self.idfs[masses.features]

@@ -70,7 +70,7 @@ def _entry(character: str, words: list[str]) -> int:
 
 
 @inlined
-def _decode(data: np.ndarray, at: int) -> tuple[int, int]:
+def _decode(data: np.ndarray, at: int) -> tuple[np.int64, int]:
     """The code point at a place in valid UTF-8, and the place after it."""
     code = np.int64(data[np.uint64(at)])
     if code < 0x80:

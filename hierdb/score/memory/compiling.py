@@ -3,7 +3,8 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 import numba
 
@@ -12,13 +13,10 @@ Result = TypeVar("Result")
 
 # Numba keeps each kernel on disk until the kernel's own file changes. After editing a function that
 # another file's kernels call, delete __pycache__.
-kernel = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
-summing = numba.njit(
-    cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, fastmath=True
-)
-inlined = numba.njit(
-    forceinline=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True
-)
+_jit: Any = partial(numba.njit, error_model="numpy", no_cfunc_wrapper=True)
+kernel = _jit(cache=True, nogil=True)
+summing = _jit(cache=True, nogil=True, fastmath=True)
+inlined = _jit(forceinline=True, no_cpython_wrapper=True)
 
 CHUNK = 256
 """Texts that go through the kernels together: few enough for their weights to stay cached."""

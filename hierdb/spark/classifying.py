@@ -50,7 +50,7 @@ def classify(
     with hierdb.open(file_of(model), in_memory=False) as opened:
         no_rows = pa.Table.from_arrays([pa.array([], pa.string())] * len(names), names)
         answers = opened.classify_many(no_rows, **options).schema
-    fields = [*texts.schema, *from_arrow_schema(answers)[len(names) :]]
+    fields = [*texts.schema, *from_arrow_schema(answers).fields[len(names) :]]
     plain = [
         StructField(name, field.dataType, field.nullable, field.metadata)
         for name, field in zip(executors.plain_names(len(fields)), fields, strict=True)

@@ -18,7 +18,7 @@ from hierdb.store.connection import attach
 from hierdb.store.reading import Snapshot
 from hierdb.store.writing import new_model
 
-FOLDS = 4
+FOLDS = 3
 
 
 def held_out_rows(source: Snapshot, folds: int, numbers: range) -> dict[int, pa.Table]:

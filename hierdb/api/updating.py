@@ -123,7 +123,7 @@ def _changing(
     log.info("%s", outcome if outcome else "Nothing changed.")
     if outcome.set_aside:
         log.warning(
-            "Documents set aside, as the taxonomy lacks their category: %d, such as those of %r. "
+            "Documents set aside, as the taxonomy lacks their category: %s, such as those of %r. "
             "`hierdb move` files them elsewhere, and `hierdb remove --category` deletes them.",
-            *(outcome.set_aside, without_category),
+            *(f"{outcome.set_aside:,}", without_category),
         )

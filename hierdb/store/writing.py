@@ -19,7 +19,8 @@ from hierdb.store.swapping import Swap, swapping
 log = logging.getLogger(__name__)
 
 # Every table takes a block at least, and with DuckDB's usual size that is most of a small model.
-SMALL_BLOCK_BYTES = 2**14
+# Small blocks compress worse, so a large model keeps the usual ones.
+SMALL_BLOCK_BYTES, SMALL_MODEL_ROWS = 2**14, 500_000
 
 
 class NothingToWrite(Exception):
@@ -82,7 +83,8 @@ def derived_model(source: Path, file: Path, resources: Resources) -> Iterator[Co
         with _drafting(swap, resources) as connection:
             ownership.drop_objects(connection, ours=False)
             yield connection
-            _scrub(connection, swap, SMALL_BLOCK_BYTES)
+            rows = scripts.scalar(connection, "SELECT sum(estimated_size) FROM duckdb_tables()")
+            _scrub(connection, swap, SMALL_BLOCK_BYTES if rows < SMALL_MODEL_ROWS else None)
 
 
 def _check_replaceable(swap: Swap, source: Path) -> None:

@@ -47,13 +47,23 @@ COMMENT ON TABLE _hierdb.blend_branch_weights IS
 CREATE TABLE _hierdb.blend_categories (
     category_id INTEGER NOT NULL,
     relatives INTEGER[] NOT NULL,
-    traits FLOAT[] NOT NULL
+    size FLOAT NOT NULL,
+    depth FLOAT NOT NULL,
+    parent_size FLOAT NOT NULL,
+    size_below FLOAT NOT NULL,
+    second_size FLOAT NOT NULL,
+    top_size FLOAT NOT NULL,
+    name_likeness FLOAT NOT NULL,
+    usual_length FLOAT NOT NULL
 );
 COMMENT ON TABLE _hierdb.blend_categories IS 'The categories that the default method can answer with';
 COMMENT ON COLUMN _hierdb.blend_categories.relatives IS
     'Its parent, grandparent, second level and top level, or -1 where it has none';
-COMMENT ON COLUMN _hierdb.blend_categories.traits IS
-    'Its signals that no text changes: sizes, depth, and what its examples are like';
+COMMENT ON COLUMN _hierdb.blend_categories.size IS
+    'ln(1 + its documents). The depth and the sizes of branches are logarithms likewise';
+COMMENT ON COLUMN _hierdb.blend_categories.name_likeness IS
+    'The cosine of its examples and its name, on 4-grams';
+COMMENT ON COLUMN _hierdb.blend_categories.usual_length IS 'Its examples'' mean ln(1 + words)';
 
 CREATE TABLE _hierdb.blend_network (
     semantic BOOLEAN NOT NULL,

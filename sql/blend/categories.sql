@@ -18,14 +18,12 @@ branches AS (
 SELECT
     sized.category_id,
     [coalesce(lineage[-2], -1), coalesce(lineage[-3], -1), coalesce(lineage[2], -1), lineage[1]] AS relatives,
-    [
-        ln(1 + sized.documents),
-        ln(1 + depth),
-        ln(1 + coalesce(parent.documents, (SELECT sum(documents) FROM sized))),
-        ln(1 + branch.documents - sized.documents),
-        ln(1 + coalesce(second.documents, top.documents)),
-        ln(1 + top.documents)
-    ]::FLOAT[] AS traits,
+    ln(1 + sized.documents)::FLOAT AS size,
+    ln(1 + depth)::FLOAT AS depth,
+    ln(1 + coalesce(parent.documents, (SELECT sum(documents) FROM sized)))::FLOAT AS parent_size,
+    ln(1 + branch.documents - sized.documents)::FLOAT AS size_below,
+    ln(1 + coalesce(second.documents, top.documents))::FLOAT AS second_size,
+    ln(1 + top.documents)::FLOAT AS top_size,
     sized.documents::BIGINT AS documents,
     sized.category_id IN (FROM work_blend_scope) AS in_scope
 FROM sized

@@ -45,7 +45,8 @@ _by_feature AS (
     SELECT
         text_id, category_id, 0, place, 'ancestors',
         slopes[19 + 2 * relation] * cosine + slopes[20 + 2 * relation] * lift
-    FROM _hierdb.branch_hits('_query', '_chosen')
+    FROM _hierdb.relatives('_chosen')
+    JOIN _hierdb.branch_hits('_query', '_chosen') USING (text_id, node_id)
     JOIN _slopes USING (text_id, category_id)
 ),
 _by_word AS MATERIALIZED (

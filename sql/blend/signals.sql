@@ -41,22 +41,16 @@ FROM query_table(chosen)
 JOIN query_table(query) USING (text_id)
 JOIN query_table(postings) AS postings USING (feature_id, category_id);
 
--- The same for its parent (relation 1), grandparent (2), second level (3) and top level (4), on stems.
+-- What each stem of a text adds to the signals of its candidates' relatives.
 CREATE OR REPLACE MACRO _hierdb.branch_hits(query, chosen) AS TABLE
 WITH _stems AS MATERIALIZED (FROM query_table(query) WHERE kind = 0),
-_relatives AS (
-    SELECT
-        text_id, category_id,
-        unnest(relatives) AS node_id, unnest([1, 2, 3, 4]) AS relation
-    FROM query_table(chosen)
-),
 _branches AS (
     SELECT feature_id, category_id AS node_id, cosine, lift
     FROM _hierdb.blend_branch_weights
     SEMI JOIN _stems USING (feature_id)
 )
-SELECT text_id, category_id, relation, place, unit * cosine AS cosine, unit * lift AS lift
-FROM _relatives
+SELECT text_id, node_id, place, unit * cosine AS cosine, unit * lift AS lift
+FROM (SELECT DISTINCT text_id, unnest(relatives) AS node_id FROM query_table(chosen))
 JOIN _stems USING (text_id)
 JOIN _branches USING (feature_id, node_id);
 
@@ -64,9 +58,9 @@ JOIN _branches USING (feature_id, node_id);
 CREATE MACRO IF NOT EXISTS _hierdb.entity_signal(texts, under) AS TABLE
 SELECT text_id, 0 AS category_id, 0e0 AS value FROM query_table(texts) WHERE false;
 
--- The candidates, from the search and from entities: (text_id, category_id, entity, relatives, traits).
+-- The candidates, from the search and from entities, each with its row of blend_categories.
 CREATE OR REPLACE MACRO _hierdb.blend_candidates(texts, query, postings, under, candidates) AS TABLE
-SELECT text_id, category_id, entity, relatives, traits
+SELECT *
 FROM (
     SELECT text_id, category_id, max(value) AS entity
     FROM (
@@ -79,54 +73,60 @@ FROM (
 )
 JOIN _hierdb.blend_categories USING (category_id);
 
--- A candidate's sums for one kind or relation, or zeros if it has no row for that.
-CREATE OR REPLACE MACRO _hierdb.sums_of(sums, wanted, zeros) AS
-    coalesce(any_value(sums) FILTER (wanted), zeros);
+-- Each candidate's parent (relation 1), grandparent (2), second level (3) and top level (4).
+CREATE OR REPLACE MACRO _hierdb.relatives(chosen) AS TABLE
+SELECT text_id, category_id, unnest(relatives) AS node_id, unnest([1, 2, 3, 4]) AS relation
+FROM query_table(chosen);
 
--- Each candidate's signals as one list, in the order of hierdb/score/memory/signals.py.
+-- A column for each signal of each candidate, in the order of hierdb/score/memory/signals.py.
 CREATE OR REPLACE MACRO _hierdb.blend_signals(placed, query, postings, chosen) AS TABLE
-WITH _by_part AS (
-    SELECT
-        text_id, category_id, kind AS part, sum(search) AS search, sum(trained) AS trained,
-        [
-            sum(cosine), sum(covered), sum(vote), sum(name_covered), sum(addition_covered), sum(path)
-        ] AS sums
-    FROM _hierdb.own_hits(query, postings, chosen)
+WITH _by_kind AS (
+    SELECT text_id, category_id, kind, sum(COLUMNS(* EXCLUDE (text_id, category_id, kind)))
+    FROM (SELECT * EXCLUDE (place, examples_share) FROM _hierdb.own_hits(query, postings, chosen))
     GROUP BY text_id, category_id, kind
-    UNION ALL
-    SELECT text_id, category_id, 2 + relation, 0, 0, [sum(cosine), sum(lift)]
-    FROM _hierdb.branch_hits(query, chosen)
-    GROUP BY text_id, category_id, relation
-    UNION ALL
-    SELECT text_id, category_id, 7, 0, 0, traits::DOUBLE[] || [entity] FROM query_table(chosen)
 ),
-_by_candidate AS (
+_own AS (
     SELECT
-        text_id, category_id,
-        list_concat(
-            [sum(search), sum(trained)],
-            _hierdb.sums_of(sums, part = 0, [0, 0, 0, 0, 0, 0]),
-            _hierdb.sums_of(sums, part = 1, [0, 0, 0, 0, 0, 0]),
-            _hierdb.sums_of(sums, part = 2, [0, 0, 0, 0, 0, 0]),
-            _hierdb.sums_of(sums, part = 3, [0, 0]),
-            _hierdb.sums_of(sums, part = 4, [0, 0]),
-            _hierdb.sums_of(sums, part = 5, [0, 0]),
-            _hierdb.sums_of(sums, part = 6, [0, 0])
-        ) AS from_words,
-        any_value(sums) FILTER (part = 7) AS others
-    FROM _by_part
+        text_id, category_id, sum(search) AS search, sum(trained) AS trained,
+        sum(COLUMNS('cosine|.*covered|vote|path') * (kind = 0)::INTEGER) AS "stem_\0",
+        sum(COLUMNS('cosine|.*covered|vote|path') * (kind = 1)::INTEGER) AS "pair_\0",
+        sum(COLUMNS('cosine|.*covered|vote|path') * (kind = 2)::INTEGER) AS "gram_\0"
+    FROM _by_kind
     GROUP BY text_id, category_id
 ),
-_known AS (
-    SELECT text_id, count(*) AS stems FROM query_table(query) WHERE kind = 0 GROUP BY text_id
+_nodes AS MATERIALIZED (
+    SELECT text_id, node_id, sum(cosine) AS cosine, sum(lift) AS lift
+    FROM _hierdb.branch_hits(query, chosen)
+    GROUP BY text_id, node_id
+),
+_relatives AS (
+    SELECT
+        text_id, category_id,
+        sum(COLUMNS('cosine|lift') * (relation = 1)::INTEGER) AS "parent_\0",
+        sum(COLUMNS('cosine|lift') * (relation = 2)::INTEGER) AS "grandparent_\0",
+        sum(COLUMNS('cosine|lift') * (relation = 3)::INTEGER) AS "second_\0",
+        sum(COLUMNS('cosine|lift') * (relation = 4)::INTEGER) AS "top_\0"
+    FROM _hierdb.relatives(chosen)
+    JOIN _nodes USING (text_id, node_id)
+    GROUP BY text_id, category_id
+),
+_lengths AS (
+    SELECT text_id, words, coalesce(stems, 0) AS stems
+    FROM (SELECT text_id, words FROM query_table(placed) WHERE place = 0)
+    LEFT JOIN (
+        SELECT text_id, count(*) AS stems FROM query_table(query) WHERE kind = 0 GROUP BY text_id
+    ) USING (text_id)
 )
 SELECT
     text_id, category_id,
-    list_concat(
-        from_words,
-        others[:-2],
-        [abs(others[-2] - ln(1 + words)), 1 / sqrt(words), coalesce(stems, 0) / words, others[-1]]
-    ) AS signals
-FROM _by_candidate
-JOIN (SELECT text_id, words FROM query_table(placed) WHERE place = 0) USING (text_id)
-LEFT JOIN _known USING (text_id);
+    coalesce(COLUMNS('^(search|trained|(stem|pair|gram)_.*)$'), 0),
+    coalesce(COLUMNS('^(parent|grandparent|second|top)_(cosine|lift)$'), 0),
+    size, depth, parent_size, size_below, second_size, top_size, name_likeness, usual_length,
+    abs(usual_length - ln(1 + words)) AS length_gap,
+    1 / sqrt(words) AS shortness,
+    stems / words AS known_share,
+    entity
+FROM query_table(chosen)
+JOIN _lengths USING (text_id)
+LEFT JOIN _own USING (text_id, category_id)
+LEFT JOIN _relatives USING (text_id, category_id);

@@ -7,27 +7,30 @@
 
 -- One row for each candidate and unit of the network.
 CREATE OR REPLACE MACRO _hierdb.blend_units(signalled) AS TABLE
-WITH _best AS (
+WITH _listed AS (
     SELECT
-        text_id,
-        list_transform(
-            range(1, len(everyones[1]) + 1),
-            lambda i: list_max(list_transform(everyones, lambda ones: ones[i]))
-        ) AS best
-    FROM (SELECT text_id, list(signals) AS everyones FROM query_table(signalled) GROUP BY text_id)
+        text_id, category_id, list_value(*COLUMNS(* EXCLUDE (text_id, category_id))) AS signals
+    FROM query_table(signalled)
 ),
-_network AS (
+_maxima AS (
+    SELECT text_id, max(COLUMNS(* EXCLUDE (text_id, category_id)))
+    FROM query_table(signalled)
+    GROUP BY text_id
+),
+_network AS MATERIALIZED (
     FROM _hierdb.blend_network WHERE NOT semantic
 ),
 _biases AS (
-    SELECT text_id, unit, bias + list_dot_product(on_best, best) AS bias FROM _best, _network
+    SELECT text_id, list(bias + list_dot_product(on_best, best) ORDER BY unit) AS biases
+    FROM (SELECT text_id, list_value(*COLUMNS(* EXCLUDE (text_id))) AS best FROM _maxima), _network
+    GROUP BY text_id
 )
 SELECT
     text_id, category_id, unit,
-    output * greatest(0, _biases.bias + list_dot_product(on_own, signals)) AS score
-FROM query_table(signalled)
-CROSS JOIN _network
-JOIN _biases USING (text_id, unit);
+    output * greatest(0, biases[unit + 1] + list_dot_product(on_own, signals)) AS score
+FROM _listed
+JOIN _biases USING (text_id)
+CROSS JOIN _network;
 
 CREATE OR REPLACE MACRO _hierdb.blend_scores(texts, under, candidates) AS TABLE
 WITH _placed AS MATERIALIZED (FROM _hierdb.placed_words(texts)),

@@ -1,7 +1,6 @@
 """The examples and names of the categories in work_blend_scope, as features."""
 
 from collections.abc import Iterator
-from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -50,7 +49,7 @@ class Corpus:
         self.folder = Path(
             scripts.scalar(connection, "SELECT current_setting('temp_directory')")
         ).parent
-        self.lexicon = Lexicon(lambda: nullcontext(connection))
+        self.lexicon = Lexicon(lambda: connection.cursor().execute("USE model"))
         self.ranges = scripts.run(connection, "blend/blocks", size=BLOCK_BYTES).fetchall() or [
             (0, 0)
         ]
@@ -61,7 +60,7 @@ class Corpus:
         self.lineage_starts = np.array(lineages.offsets, np.int64)
         self.lineages = np.array(lineages.flatten(), np.int32)
 
-        names, texts = self._ready(labels["text"]), Spool(self.folder)
+        names, texts = Strings.of(labels["text"]), Spool(self.folder)
         every_text = chain([names], self._spooled(texts))
         words = in_parallel(self.lexicon.words, every_text, self.threads)
         self.features = vocabulary(connection, self.lexicon, words)
@@ -104,16 +103,13 @@ class Corpus:
     def _spooled(self, spool: Spool) -> Iterator[Strings]:
         for first, last in self.ranges:
             rows = self._texts(first, last)
-            texts = self._ready(rows["text"])
+            texts = Strings.of(rows["text"])
             spool.append([*texts, rows["category_id"].to_numpy(), rows["lot"].to_numpy()])
             yield texts
 
     def _texts(self, first: int, last: int) -> pa.Table:
         bounds = {"first": first, "last": last}
         return self.connection.sql(scripts.source("blend/texts"), params=bounds).to_arrow_table()
-
-    def _ready(self, texts: pa.ChunkedArray) -> Strings:
-        return self.lexicon.alphabet.ready(Strings.of(texts))
 
 
 def _within(lots: np.ndarray, *spans: Span) -> np.ndarray:

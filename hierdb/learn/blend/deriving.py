@@ -59,7 +59,10 @@ class Derived:
         nodes[categories["relatives"].combine_chunks().flatten()] = True
         stems = self.masses.taken(np.flatnonzero(shared_stems[self.masses.features]))
         self.branches = branch_weights(corpus, stems, idfs, nodes[:-1])
-        self.categories = _with_traits(categories, formulas.name_likeness, lengths)
+        for name, trait in (("name_likeness", formulas.name_likeness), ("usual_length", lengths)):
+            values = trait[categories["category_id"]].astype(np.float32)
+            categories = categories.append_column(name, [values])
+        self.categories = categories
 
     def index(self) -> Index:
         """An index that can search. `with_signals` makes it whole."""
@@ -122,12 +125,3 @@ class Derived:
             spread.add(masses, texts)
             spool.append(masses)
         return spread, spool
-
-
-def _with_traits(categories: pa.Table, *traits: np.ndarray) -> pa.Table:
-    """Append traits, given for every category, to those that SQL found."""
-    ids, found = categories["category_id"].to_numpy(), categories["traits"].combine_chunks()
-    columns = [found.flatten().to_numpy().reshape(len(ids), -1), *(each[ids] for each in traits)]
-    matrix = np.column_stack(columns).astype(np.float32)
-    longer = pa.FixedSizeListArray.from_arrays(matrix.ravel(), matrix.shape[1])
-    return categories.drop_columns("traits").append_column("traits", longer)

@@ -11,7 +11,7 @@ import numpy as np
 from hierdb.learn.blend.corpus import Examples
 from hierdb.score.memory.compiling import chunks, in_parallel, kernel
 from hierdb.score.memory.index import Index
-from hierdb.score.memory.postings import Postings, Query, Scratch, find_rows, mark, unmark
+from hierdb.score.memory.postings import Postings, Query, Scratch, join, mark, unmark
 
 SHARPNESS = 5.0
 """The logit of a search score of 1."""
@@ -47,8 +47,8 @@ class Trainer:
     def train(self, examples: Examples, passes: int) -> None:
         def hits(part: slice) -> Hits:
             query, candidates = self._index.search(examples.sliced(part), self._count)
-            truths = examples.categories[part]
-            return _hits(query, candidates, truths, self._own, self._index.scratch())
+            nodes = np.column_stack([examples.categories[part], candidates])
+            return _hits(query, nodes, self._own, self._index.scratch())
 
         parts, random = chunks(len(examples.lots), 1024), np.random.default_rng(0)
         shuffled = [parts[i] for _ in range(passes) for i in random.permutation(len(parts))]
@@ -86,38 +86,22 @@ def matched(ascending: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.nda
 
 
 @kernel
-def _hits(
-    query: Query,
-    candidates: np.ndarray,
-    truths: np.ndarray,
-    own: Postings,
-    scratch: Scratch,
-) -> Hits:
+def _hits(query: Query, nodes: np.ndarray, own: Postings, scratch: Scratch) -> Hits:
+    """Each row of `nodes` is a text's true category, then its candidates."""
     text_starts, ids, kinds, emphasis, scales, _ = query
-    _, _, slot_of, matches = scratch
-    count = candidates.shape[1]
-    room = text_starts[-1] * (count + 1)
-    rows, slots, units = (
-        np.empty(room, np.uint32),
-        np.empty(room, np.uint8),
-        np.empty(room, np.float32),
-    )
-    starts = np.zeros(len(truths) + 1, np.int64)
-    nodes, distinct = np.empty(count + 1, np.int32), np.empty(count + 1, np.int32)
-    total = 0
-    for text in range(len(truths)):
-        nodes[0] = truths[text]
-        for c in range(count):
-            nodes[c + 1] = candidates[text, c]
-        marked = mark(nodes, slot_of, distinct)
-        for i in range(text_starts[text], text_starts[text + 1]):
-            for match in range(find_rows(own, ids[i], distinct, marked, slot_of, matches)):
-                rows[total] = matches[match]
-                slots[total] = slot_of[own.categories[matches[match]]] - 1
-                units[total] = emphasis[i] * scales[text, kinds[i]]
-                total += 1
+    room = text_starts[-1] * nodes.shape[1]
+    rows, slots = np.empty(room, np.uint32), np.empty(room, np.uint8)
+    units, starts = np.empty(room, np.float32), np.zeros(len(nodes) + 1, np.int64)
+    total = np.uint64(0)
+    for text in range(len(nodes)):
+        marked = mark(nodes, text, scratch)
+        for hit in range(join(own, ids, text_starts[text], text_starts[text + 1], marked, scratch)):
+            row, i = scratch.rows[hit], scratch.owners[hit]
+            rows[total], slots[total] = row, scratch.slots[own.categories[row]] - 1
+            units[total] = emphasis[i] * scales[text, kinds[i]]
+            total += np.uint64(1)
         starts[text + 1] = total
-        unmark(distinct, marked, slot_of)
+        unmark(marked, scratch)
     return Hits(starts, rows, slots, units)
 
 
@@ -128,8 +112,8 @@ def _descend(hits: Hits, count: int, weights: np.ndarray, squares: np.ndarray) -
     for text in range(len(starts) - 1):
         for slot in range(count + 1):
             scores[slot] = 0
-        present = 1
-        for hit in range(starts[text], starts[text + 1]):
+        hits_of_text, present = range(np.uint64(starts[text]), np.uint64(starts[text + 1])), 1
+        for hit in hits_of_text:
             scores[slots[hit]] += SHARPNESS * units[hit] * weights[rows[hit]]
             present = max(present, slots[hit] + 1)
         scores[0] -= MARGIN
@@ -142,7 +126,7 @@ def _descend(hits: Hits, count: int, weights: np.ndarray, squares: np.ndarray) -
         errors[0] -= total
         if -errors[0] < NEGLIGIBLE * total:
             continue
-        for hit in range(starts[text], starts[text + 1]):
+        for hit in hits_of_text:
             error = errors[slots[hit]] / total
             if abs(error) >= NEGLIGIBLE:
                 gradient = error * units[hit]

@@ -26,30 +26,31 @@ LONGEST_SPELLING = 4
 
 class Alphabet:
     def __init__(self, cursors: Cursors) -> None:
-        self.entries = np.zeros(CODE_POINTS, np.int64)
+        self._entries = np.zeros(CODE_POINTS, np.int64)
         self._cursors = cursors
         self._lock = threading.Lock()
         self._learn([0])
 
-    def ready(self, texts: Strings) -> Strings:
-        """The texts in NFC, with all their characters in `entries`."""
-        if self._flags(texts) & COMPOSES:
-            decoded = texts.arrow().to_pylist()
-            texts = Strings.of(pa.array([unicodedata.normalize("NFC", text) for text in decoded]))
-            self._flags(texts)
-        return texts
-
-    def _flags(self, texts: Strings) -> int:
-        data = texts.data[texts.starts[0] : texts.starts[-1]]
-        unmet = np.zeros(CODE_POINTS // PAGE, np.bool_)
-        while (flags := _survey(data, self.entries, unmet)) & UNMET:
-            self._learn(np.flatnonzero(unmet).tolist())
-        return flags
+    def spelled(self, texts: Strings, most: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The first `most` words of each text, as the first three fields of `Words`."""
+        normalised, unmet = False, np.zeros(CODE_POINTS // PAGE, np.bool_)
+        while True:
+            size = int(texts.starts[-1] - texts.starts[0])
+            letters = np.empty(2 * size + LONGEST_SPELLING, np.uint8)
+            bounds = np.empty((min(size, texts.size * most) + 4, 2), np.int64)
+            starts, flags = _spell(texts, self._entries, most, letters, bounds, unmet)
+            if flags & UNMET:
+                self._learn(np.flatnonzero(unmet).tolist())
+            elif flags & COMPOSES and not normalised:
+                composed = [unicodedata.normalize("NFC", each) for each in texts.arrow().to_pylist()]
+                texts, normalised = Strings.of(pa.array(composed)), True
+            else:
+                return starts, letters, bounds
 
     def _learn(self, pages: list[int]) -> None:
         with self._lock, self._cursors() as cursor:
             probes = scripts.run(cursor, "text/characters", pages=pages, page=PAGE).fetchall()
-        self.entries[[code for code, _ in probes]] = [_entry(chr(c), words) for c, words in probes]
+        self._entries[[code for code, _ in probes]] = [_entry(chr(c), words) for c, words in probes]
 
 
 def _entry(character: str, words: list[str]) -> int:
@@ -83,39 +84,30 @@ def _decode(data: np.ndarray, at: int) -> tuple[np.int64, int]:
 
 
 @kernel
-def _survey(data: np.ndarray, entries: np.ndarray, unmet: np.ndarray) -> int:
-    """The characters' entries, or-ed together. Marks the pages of those not met yet as UNMET."""
-    flags = 0
-    for start in range(0, len(data), 64):
-        end, bits = min(start + 64, len(data)), 0
-        for at in range(np.uint64(start), np.uint64(end)):
-            bits |= data[at]
-        for at in range(start, end if bits >= 0x80 else start):
-            if data[at] >= 0xC0:
-                code = _decode(data, at)[0]
-                flags |= entries[code]
-                if entries[code] == 0:
-                    unmet[code // PAGE] = True
-                    flags |= UNMET
-    return flags
+def _spell(
+    texts: Strings,
+    entries: np.ndarray,
+    most: int,
+    letters: np.ndarray,
+    bounds: np.ndarray,
+    unmet: np.ndarray,
+) -> tuple[np.ndarray, int]:
+    """Returns where each text's words start, and the flags of the characters read, or-ed.
 
-
-@kernel
-def spell(
-    texts: Strings, entries: np.ndarray, most: int, letters: np.ndarray, bounds: np.ndarray
-) -> np.ndarray:
-    """Write each text's first `most` words: word i is letters[bounds[i, 0]:bounds[i, 1]].
-
-    Returns where each text's words start.
+    A character that has not been met marks its page in `unmet`, and sets the flag UNMET.
     """
     data, text_starts = texts
     starts = np.zeros(len(text_starts), np.int64)
-    words = end = 0
+    words = end = flags = 0
     for text in range(len(text_starts) - 1):
         at, start, last_unspaced, limit = text_starts[text], end, -1, words + most
-        while at < text_starts[text + 1] and words < limit:
+        # It reads on past the last word, to which the next character may be an accent.
+        while at < text_starts[text + 1] and words <= limit:
             code, at = _decode(data, at)
             entry = entries[np.uint64(code)]
+            if entry == 0:
+                unmet[code // PAGE], entry = True, UNMET | LETTER
+            flags |= entry
             role, length = entry & ROLE_MASK, entry >> LENGTH_SHIFT & 7
             if role != LETTER and end > start:
                 bounds[words, 0], bounds[words, 1] = start, end
@@ -135,4 +127,4 @@ def spell(
             bounds[words, 0], bounds[words, 1] = start, end
             words += 1
         starts[text + 1] = words = min(words, limit)
-    return starts
+    return starts, flags

@@ -16,7 +16,8 @@ Result = TypeVar("Result")
 _jit: Any = partial(numba.njit, error_model="numpy", no_cfunc_wrapper=True)
 kernel = _jit(cache=True, nogil=True)
 summing = _jit(cache=True, nogil=True, fastmath=True)
-inlined = _jit(forceinline=True, no_cpython_wrapper=True)
+# Without its runtime, a helper does not count references to its arrays, which halves some loops.
+inlined = _jit(forceinline=True, no_cpython_wrapper=True, _nrt=False)
 
 CHUNK = 256
 """Texts that go through the kernels together: few enough for their weights to stay cached."""

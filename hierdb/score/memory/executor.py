@@ -77,7 +77,6 @@ class Executor(Engine):
         outside = [
             source and source(texts, request.under, index.allowed) for source in self._sources
         ]
-        texts = self._reader.lexicon.alphabet.ready(texts)
         k, least = int(request.k), float(request.min_confidence or 0)
 
         def choices(part: slice) -> tuple[np.ndarray, np.ndarray]:

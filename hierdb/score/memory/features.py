@@ -21,6 +21,8 @@ from hierdb.score.memory.words import Lexicon, Words, starts_character
 KINDS = 3
 STEM, PAIR, GRAM = range(KINDS)
 KIND_BITS, KIND_MASK = 2, 3
+MOST_FEATURES = 4096
+"""A power of two above what one text can have."""
 # The shape of `_hierdb.grams` and `_hierdb.pieces`.
 GRAM_LENGTH, GRAM_LETTERS, GRAM_EDGE = 4, 32, ord("_")
 SHORTEST_PIECE, LONGEST_PIECE = 3, 12
@@ -52,7 +54,6 @@ class Reader:
         self.size = int(ids.max(initial=0)) + 1
 
     def find(self, texts: Strings) -> Found:
-        """The texts must have been through `alphabet.ready`."""
         return _find(self.lexicon.words(texts), self.lexicon.words_read, self._table, self._common)
 
 
@@ -99,7 +100,7 @@ def _find(words: Words, words_read: np.ndarray, table: np.ndarray, common: np.nd
     ids = np.empty(room, np.int32)
     for i in range(made):
         ids[i] = np.int64(look_up(table, keys[i])) - 1
-    total = _keep_distinct(starts, ids, marks)
+    total = _keep_distinct(starts, ids, marks, np.zeros(MOST_FEATURES, np.int32))
     return Found(starts, ids[:total], marks[:total], lengths)
 
 
@@ -119,10 +120,10 @@ def _longest_piece(
 
 
 @inlined
-def _keep_distinct(starts: np.ndarray, ids: np.ndarray, marks: np.ndarray) -> int:
+def _keep_distinct(starts: np.ndarray, ids: np.ndarray, marks: np.ndarray, written: np.ndarray) -> int:
     """Drop unknown features and each text's repeats, in place. Returns how many are left."""
-    # A small hash table: 1 + where a feature was last written.
-    written, mask = np.zeros(4096, np.int64), np.uint64(4095)
+    # `written` is a small hash table: 1 + where a feature was last written.
+    mask = np.uint64(len(written) - 1)
     total = start = 0
     for text in range(len(starts) - 1):
         first = total

@@ -58,10 +58,9 @@ def index_of(
     allowed[ids] = True
     relatives = np.zeros((size, len(signals.RELATIVES)), np.int32)
     traits = np.zeros((size, len(signals.TRAITS)), np.float32)
-    for name, array in (("relatives", relatives), ("traits", traits)):
-        array[ids] = (
-            categories[name].combine_chunks().flatten().to_numpy().reshape(-1, array.shape[1])
-        )
+    listed = categories["relatives"].combine_chunks().flatten().to_numpy()
+    relatives[ids] = listed.reshape(-1, len(signals.RELATIVES))
+    traits[ids] = np.column_stack([categories[name] for name in signals.TRAITS])
     padding = scripts.scalar(connection, "SELECT _hierdb.padding(?)", len(ids))
     weights = signals.Weights(own, branches, relatives, traits)
     return Index(lexicon.emphasis, idfs, padding, weights, allowed)

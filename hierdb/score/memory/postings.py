@@ -5,10 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from hierdb.score.memory.compiling import inlined, kernel
-from hierdb.score.memory.features import KIND_BITS, KIND_MASK, KINDS, Found
+from hierdb.score.memory.features import KIND_BITS, KIND_MASK, KINDS, MOST_FEATURES, Found
+from hierdb.score.memory.vectors import prefetch
 
 # As in `_hierdb.rank_key`, for search scores.
 _SCORE_SCALE, _ID_ROOM = 1e8, 2**24
+_MOST_MARKED = 1024  # the four relatives of each of the most candidates
 
 
 class Postings(NamedTuple):
@@ -22,22 +24,20 @@ class Postings(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """One thread's arrays, indexed by category. The kernels leave `totals` and `slots` at 0."""
+    """One thread's arrays. The kernels leave `totals` and `slots`, which go by category, at 0."""
 
     totals: np.ndarray
     touched: np.ndarray
     slots: np.ndarray
-    hits: np.ndarray
+    marked: np.ndarray
+    rows: np.ndarray
+    owners: np.ndarray
 
     @classmethod
     def sized(cls, categories: int) -> "Scratch":
-        size = categories + 1
-        return cls(
-            np.zeros(size),
-            np.empty(size, np.uint32),
-            np.zeros(size, np.uint32),
-            np.empty(size, np.uint32),
-        )
+        size, rows = categories + 1, MOST_FEATURES * min(categories + 1, _MOST_MARKED)
+        sizes = size, size, size, rows, rows
+        return cls(np.zeros(size), *(np.zeros(each, np.uint32) for each in sizes))
 
 
 class Query(NamedTuple):
@@ -83,29 +83,38 @@ def search(
     """The best `count` allowed categories of each text, or -1 where there are fewer."""
     text_starts, ids, kinds, emphasis, scales, _ = query
     starts, categories, weights, _ = postings
-    totals, touched, _, _ = scratch
+    totals, touched = scratch.totals, scratch.touched
     candidates = np.empty((len(scales), count), np.int32)
     keys = np.empty(count, np.int64)
     for text in range(len(scales)):
-        seen = np.uint64(0)
-        for i in range(text_starts[text], text_starts[text + 1]):
+        features, rows = range(np.uint64(text_starts[text]), np.uint64(text_starts[text + 1])), 0
+        for i in features:
+            start = starts[np.uint32(ids[i])]
+            rows += np.int64(starts[np.uint32(ids[i] + 1)] - start)
+            prefetch(categories, start)
+            prefetch(weights, start)
+        # With this many rows, looking at every category is quicker than listing those touched.
+        everything = rows > len(allowed)
+        seen = np.uint64(len(allowed) * everything)
+        for i in features:
             unit = emphasis[i] * scales[text, kinds[i]]
-            for row in range(starts[ids[i]], starts[ids[i] + 1]):
+            for row in range(starts[np.uint32(ids[i])], starts[np.uint32(ids[i] + 1)]):
                 category = categories[row]
-                touched[seen] = category
-                seen += np.uint64(totals[category] == 0)
+                if not everything:
+                    touched[seen] = category
+                    seen += np.uint64(totals[category] == 0)
                 totals[category] += unit * weights[row]
 
         for i in range(count):
             keys[i] = -1
-        floor = -1.0
+        floor = 0.0
         for i in range(seen):
-            category = touched[i]
+            category = np.uint32(i) if everything else touched[i]
             total, totals[category] = totals[category], 0
-            if total >= floor and allowed[category]:
+            if total > floor and allowed[category]:
                 key = np.int64(total * _SCORE_SCALE + 0.5) * _ID_ROOM + _ID_ROOM - 1 - category
                 _insert(keys, key)
-                floor = (keys[-1] // _ID_ROOM - 1) / _SCORE_SCALE
+                floor = max(0, keys[count - 1] // _ID_ROOM - 1) * (1 / _SCORE_SCALE)
         for i in range(count):
             candidates[text, i] = _ID_ROOM - 1 - keys[i] % _ID_ROOM if keys[i] >= 0 else -1
     return candidates
@@ -120,47 +129,52 @@ def _insert(descending: np.ndarray, key: int) -> None:
 
 
 @inlined
-def find_rows(
-    postings: Postings,
-    feature: int,
-    marked: np.ndarray,
-    count: int,
-    slots: np.ndarray,
-    hits: np.ndarray,
+def join(
+    postings: Postings, ids: np.ndarray, first: int, last: int, count: int, scratch: Scratch
 ) -> np.uint64:
-    """Write to `hits` the feature's rows for the first `count` of `marked`; return how many."""
+    """Find the rows of the features ids[first:last] and the `count` marked categories.
+
+    Writes them to `scratch.rows`, each one's index in `ids` to `scratch.owners`, and counts them.
+    """
     starts, categories, _, _ = postings
-    start, end = starts[np.uint32(feature)], starts[np.uint32(feature + 1)]
+    _, _, slots, marked, rows, owners = scratch
     found = np.uint64(0)
-    if end - start <= np.uint64(12 * count):
-        for row in range(start, end):
-            hits[found] = row
-            found += np.uint64(slots[categories[row]] != 0)
-        return found
-    for i in range(count):
-        row, span = start, end - start
+    for i in range(np.uint64(first), np.uint64(last)):
+        start, end = starts[np.uint32(ids[i])], starts[np.uint32(ids[i] + 1)]
+        if end - start <= np.uint64(8 * count):
+            for row in range(start, end):
+                rows[found], owners[found] = row, i
+                found += np.uint64(slots[categories[row]] != 0)
+            continue
+        # A binary search for each, in step, so that none waits for memory alone.
+        span, base = end - start, found
+        for j in range(np.uint64(count)):
+            rows[base + j] = start
         while span > 1:
             half = span >> np.uint64(1)
-            row += half * np.uint64(categories[row + half] <= marked[i])
+            for j in range(np.uint64(count)):
+                rows[base + j] += half * np.uint64(categories[rows[base + j] + half] <= marked[j])
             span -= half
-        hits[found] = row
-        found += np.uint64(categories[row] == marked[i])
+        for j in range(np.uint64(count)):
+            rows[found], owners[found] = rows[base + j], i
+            found += np.uint64(categories[rows[found]] == marked[j])
     return found
 
 
 @inlined
-def mark(nodes: np.ndarray, slots: np.ndarray, marked: np.ndarray) -> int:
-    """Give the distinct nodes the slots 1, 2, ..., list them, and count them. -1 is no node."""
+def mark(nodes: np.ndarray, row: int, scratch: Scratch) -> int:
+    """Give the distinct nodes of a row the slots 1, 2, ..., and count them. -1 is no node."""
     count = 0
-    for i in range(len(nodes)):
-        if nodes[i] >= 0 and slots[nodes[i]] == 0:
-            marked[count] = nodes[i]
+    for i in range(nodes.shape[1]):
+        node = nodes[row, i]
+        if node >= 0 and scratch.slots[node] == 0:
+            scratch.marked[count] = node
             count += 1
-            slots[nodes[i]] = count
+            scratch.slots[node] = count
     return count
 
 
 @inlined
-def unmark(marked: np.ndarray, count: int, slots: np.ndarray) -> None:
+def unmark(count: int, scratch: Scratch) -> None:
     for i in range(count):
-        slots[marked[i]] = 0
+        scratch.slots[scratch.marked[i]] = 0

@@ -6,7 +6,7 @@ import numpy as np
 
 from hierdb.score.memory.compiling import summing
 from hierdb.score.memory.features import KINDS, STEM
-from hierdb.score.memory.postings import Postings, Query, Scratch, find_rows, mark, unmark
+from hierdb.score.memory.postings import Postings, Query, Scratch, join, mark, unmark
 from hierdb.score.memory.vectors import row_adder
 
 # The stored columns, each with the power of the text's norm that divides its sum. The first two
@@ -65,29 +65,26 @@ def _own_signals(
 ) -> None:
     starts, ids, kinds, emphasis, scales, _ = query
     _, categories, _, columns = own
-    _, _, slots, hits = scratch
+    _, _, slots, _, rows, owners = scratch
     texts, count = candidates.shape
-    distinct, sums = np.empty(count, np.int32), np.zeros((KINDS * (count + 1), _OWN))
+    sums = np.zeros((KINDS * (count + 1), _OWN))
     factors = np.zeros(_OWN)
     for text in range(texts):
-        present = mark(candidates[text], slots, distinct)
-        for i in range(np.uint64(starts[text]), np.uint64(starts[text + 1])):
-            first = kinds[i] * (count + 1)
-            for hit in range(find_rows(own, ids[i], distinct, present, slots, hits)):
-                _add_own(
-                    sums, first + slots[categories[hits[hit]]], emphasis[i], columns, hits[hit]
-                )
-        unmark(distinct, present, slots)
+        present = mark(candidates, text, scratch)
+        for hit in range(join(own, ids, starts[text], starts[text + 1], present, scratch)):
+            row, i = rows[hit], owners[hit]
+            _add_own(sums, kinds[i] * (count + 1) + slots[categories[row]], emphasis[i], columns, row)
+        unmark(present, scratch)
         for kind in range(KINDS):
             scale = scales[text, kind]
             for column in range(_OWN):
                 factors[column] = (1.0, scale, scale * scale)[_POWERS[column]]
             for c in range(present):
-                row = kind * (count + 1) + c + 1
+                slot = kind * (count + 1) + c + 1
                 for column in range(_OWN):
                     signal = column if column < 2 else column + kind * (_OWN - 2)
-                    signals[text, c, signal] += sums[row, column] * factors[column]
-                    sums[row, column] = 0
+                    signals[text, c, signal] += sums[slot, column] * factors[column]
+                    sums[slot, column] = 0
 
 
 @summing
@@ -102,32 +99,30 @@ def _other_signals(
 ) -> None:
     starts, ids, kinds, emphasis, scales, words = query
     _, categories, _, columns = branches
-    _, _, slots, hits = scratch
+    _, _, slots, _, rows, owners = scratch
     texts, count = candidates.shape
-    nodes, distinct = np.empty(count * _RELATIVES, np.int32), np.empty(count * _RELATIVES, np.int32)
-    sums = np.zeros((len(nodes) + 1, _BRANCH))
+    nodes = np.empty((1, count * _RELATIVES), np.int32)
+    sums = np.zeros((nodes.size + 1, _BRANCH))
     for text in range(texts):
         for c in range(count):
             category = candidates[text, c]
             for relation in range(_RELATIVES):
-                nodes[c * _RELATIVES + relation] = (
+                nodes[0, c * _RELATIVES + relation] = (
                     relatives[category, relation] if category >= 0 else -1
                 )
-        marked, stems = mark(nodes, slots, distinct), 0
-        for i in range(np.uint64(starts[text]), np.uint64(starts[text + 1])):
-            if kinds[i] != STEM:
-                break
+        marked, first, stems = mark(nodes, 0, scratch), starts[text], 0
+        while first + stems < starts[text + 1] and kinds[first + stems] == STEM:
             stems += 1
-            unit = emphasis[i] * scales[text, STEM]
-            for hit in range(find_rows(branches, ids[i], distinct, marked, slots, hits)):
-                _add_branch(sums, slots[categories[hits[hit]]], unit, columns, hits[hit])
+        for hit in range(join(branches, ids, first, first + stems, marked, scratch)):
+            unit = emphasis[owners[hit]] * scales[text, STEM]
+            _add_branch(sums, slots[categories[rows[hit]]], unit, columns, rows[hit])
 
         length, shortness = np.log(1.0 + words[text]), 1 / np.sqrt(words[text])
         for c in range(count):
             if candidates[text, c] < 0:
                 break
             for relation in range(_RELATIVES):
-                node = nodes[c * _RELATIVES + relation]
+                node = nodes[0, c * _RELATIVES + relation]
                 for column in range(_BRANCH):
                     total = sums[slots[node] if node >= 0 else np.uint32(0), column]
                     signals[text, c, _FIRST_BRANCH + relation * _BRANCH + column] = total
@@ -139,4 +134,4 @@ def _other_signals(
         for slot in range(marked + 1):
             for column in range(_BRANCH):
                 sums[slot, column] = 0
-        unmark(distinct, marked, slots)
+        unmark(marked, scratch)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hierdb.score.memory.alphabet import LONGEST_SPELLING, Alphabet, Cursors, spell
+from hierdb.score.memory.alphabet import Alphabet, Cursors
 from hierdb.score.memory.compiling import inlined, kernel
 from hierdb.score.memory.strings import Strings, hash_table, key_of, keys_of, look_up, mixed
 from hierdb.store import scripts
@@ -28,7 +28,7 @@ class Lexicon:
     """What a model knows of characters and words."""
 
     def __init__(self, cursors: Cursors) -> None:
-        self.alphabet = Alphabet(cursors)
+        self._alphabet = Alphabet(cursors)
         with cursors() as cursor:
             ((words_read, emphasis),) = scripts.run(cursor, "blend/reading").fetchall()
             words, stems, terms, endings = (
@@ -52,11 +52,7 @@ class Lexicon:
         )
 
     def words(self, texts: Strings) -> Words:
-        """The texts must have been through `alphabet.ready`."""
-        size = int(texts.starts[-1] - texts.starts[0])
-        letters = np.empty(2 * size + LONGEST_SPELLING, np.uint8)
-        bounds = np.empty((min(size, texts.size * self._most) + 3, 2), np.int64)
-        starts = spell(texts, self.alphabet.entries, self._most, letters, bounds)
+        starts, letters, bounds = self._alphabet.spelled(texts, self._most)
         return Words(starts, letters, bounds, *_stems(letters, bounds, starts[-1], *self._tables))
 
 

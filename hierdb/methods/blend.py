@@ -38,7 +38,7 @@ METHOD = Method(
         ),
         Parameter("shortlist", 64, "how many categories a feature keeps", 1, 10_000, fitted=True),
     ),
-    macros=("blend/features", "blend/signals", "score/blend", "blend/parts"),
+    macros=("blend/features", "blend/search", "blend/signals", "score/blend", "blend/parts"),
     always=True,
     fit=fit,
     refresh=refresh,

@@ -1,30 +1,6 @@
 -- The default method's evidence. Every signal is a sum over a text's features of a query weight
 -- times a stored weight; hierdb/learn/blend/weights.py has the formulas of those.
 
--- The weights of the features in query. A search under a branch reads past the short lists.
-CREATE OR REPLACE MACRO _hierdb.blend_postings(query, under) AS TABLE
-FROM _hierdb.blend_weights
-SEMI JOIN query_table(query) USING (feature_id)
-WHERE CASE WHEN under IS NULL THEN shortlisted ELSE category_id IN (FROM _hierdb.branch(under)) END;
-
--- The number asked for, or for 0 one that grows slowly with the taxonomy: 12 to 32.
-CREATE OR REPLACE MACRO _hierdb.candidate_count(asked, categories) AS
-    coalesce(nullif(asked, 0), least(32, greatest(12, round(2 * categories ^ 0.25))))::INTEGER;
-
--- The best `candidates` categories of each text.
-CREATE OR REPLACE MACRO _hierdb.blend_search(query, postings, candidates) AS TABLE
-WITH _sums AS (
-    SELECT text_id, category_id, sum(unit * search) AS score
-    FROM query_table(query)
-    JOIN query_table(postings) USING (feature_id)
-    GROUP BY text_id, category_id
-)
-SELECT
-    text_id,
-    _hierdb.ranked_id(unnest(max(_hierdb.rank_key(score / 10, category_id), wanted))) AS category_id
-FROM _sums, (SELECT _hierdb.candidate_count(candidates, count(*)) AS wanted FROM _hierdb.blend_categories)
-GROUP BY text_id;
-
 -- What each feature of a text adds to a candidate's own signals.
 CREATE OR REPLACE MACRO _hierdb.own_hits(query, postings, chosen) AS TABLE
 SELECT
@@ -53,25 +29,6 @@ SELECT text_id, node_id, place, unit * cosine AS cosine, unit * lift AS lift
 FROM (SELECT DISTINCT text_id, unnest(relatives) AS node_id FROM query_table(chosen))
 JOIN _stems USING (text_id)
 JOIN _branches USING (feature_id, node_id);
-
--- A model without a concept graph has no entities. `enrich` replaces this.
-CREATE MACRO IF NOT EXISTS _hierdb.entity_signal(texts, under) AS TABLE
-SELECT text_id, 0 AS category_id, 0e0 AS value FROM query_table(texts) WHERE false;
-
--- The candidates, from the search and from entities, each with its row of blend_categories.
-CREATE OR REPLACE MACRO _hierdb.blend_candidates(texts, query, postings, under, candidates) AS TABLE
-SELECT *
-FROM (
-    SELECT text_id, category_id, max(value) AS entity
-    FROM (
-        SELECT text_id, category_id, 0e0 AS value
-        FROM _hierdb.blend_search(query, postings, candidates)
-        UNION ALL
-        SELECT text_id, category_id, value FROM _hierdb.entity_signal(texts, under)
-    )
-    GROUP BY text_id, category_id
-)
-JOIN _hierdb.blend_categories USING (category_id);
 
 -- Each candidate's parent (relation 1), grandparent (2), second level (3) and top level (4).
 CREATE OR REPLACE MACRO _hierdb.relatives(chosen) AS TABLE

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.samples import assert_same_answers, random_examples, random_text
+from tests.samples import assert_same_answers, random_examples, random_text, rows
 
 PIECES = [
     "apple",
@@ -78,6 +78,19 @@ def test_many_scripts(build, language):
     examples = [(scripts_text(rng), f"T{number % 3} > C{number % 11}") for number in range(120)]
     model = build(examples, language=language)
     assert_same_answers(model, [scripts_text(rng) for _ in range(600)], k=2)
+
+
+def test_long_lists_are_left_out_of_the_search_alike(build):
+    rng = random.Random(0)
+    model = build([(random_text(rng, 30), f"T{n % 7} > C{n % 150}") for n in range(300)])
+    assert_same_answers(model, [random_text(rng, 100) for _ in range(60)], k=3)
+    searched = """
+        WITH t AS (SELECT 0 AS text_id, string_agg(word, ' ') AS text FROM _hierdb.words),
+        p AS (FROM _hierdb.placed_words('t')), q AS (FROM _hierdb.text_features('p')),
+        w AS (FROM _hierdb.blend_postings('q', NULL))
+        SELECT count(*) / (SELECT count(*) FROM q) FROM _hierdb.searched_features('q', 'w', NULL)
+    """
+    assert 0 < rows(model, searched)[0][0] < 1
 
 
 def test_one_text_equals_a_batch(shop):

@@ -42,7 +42,9 @@ class Alphabet:
             if flags & UNMET:
                 self._learn(np.flatnonzero(unmet).tolist())
             elif flags & COMPOSES and not normalised:
-                composed = [unicodedata.normalize("NFC", each) for each in texts.arrow().to_pylist()]
+                composed = [
+                    unicodedata.normalize("NFC", each) for each in texts.arrow().to_pylist()
+                ]
                 texts, normalised = Strings.of(pa.array(composed)), True
             else:
                 return starts, letters, bounds

@@ -120,7 +120,9 @@ def _longest_piece(
 
 
 @inlined
-def _keep_distinct(starts: np.ndarray, ids: np.ndarray, marks: np.ndarray, written: np.ndarray) -> int:
+def _keep_distinct(
+    starts: np.ndarray, ids: np.ndarray, marks: np.ndarray, written: np.ndarray
+) -> int:
     """Drop unknown features and each text's repeats, in place. Returns how many are left."""
     # `written` is a small hash table: 1 + where a feature was last written.
     mask = np.uint64(len(written) - 1)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from hierdb.score.memory.features import Found
-from hierdb.score.memory.postings import Postings, Query, Scratch, search, weighed
+from hierdb.score.memory.postings import Postings, Query, Scratch, weighed
+from hierdb.score.memory.searching import Search, search
 from hierdb.score.memory.signals import NAMES, Weights, gather
 
 
@@ -27,14 +28,17 @@ class Index:
     idfs: np.ndarray
     padding: float
     weights: Weights
-    allowed: np.ndarray
-    """For each category, whether it can be an answer."""
+    how: Search
     _threads: threading.local = field(default_factory=threading.local)
+
+    @property
+    def allowed(self) -> np.ndarray:
+        return self.how.allowed
 
     def search(self, found: Found, count: int) -> tuple[Query, np.ndarray]:
         """The texts' weighed features, and the best `count` categories of each."""
         query = weighed(found, self.emphasis, self.idfs, self.padding)
-        return query, search(query, self.weights.own, self.allowed, count, self.scratch())
+        return query, search(query, self.weights.own, self.how, count, self.scratch())
 
     def signals(
         self, found: Found, count: int, outside: Sequence[Outside | None], part: slice
@@ -53,7 +57,7 @@ class Index:
         """The same, with other weights and only these categories as answers."""
         allowed = np.zeros_like(self.allowed)
         allowed[categories] = self.allowed[categories]
-        return replace(self.with_weights(own), allowed=allowed)
+        return replace(self.with_weights(own), how=Search(self.how.peaks, np.inf, allowed))
 
     def with_weights(self, own: Postings) -> "Index":
         return replace(self, weights=self.weights._replace(own=own))

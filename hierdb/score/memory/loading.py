@@ -12,6 +12,7 @@ from hierdb.score.memory.compiling import chunks
 from hierdb.score.memory.features import Reader
 from hierdb.score.memory.index import Index
 from hierdb.score.memory.postings import Postings
+from hierdb.score.memory.searching import Search, peaks_of
 from hierdb.score.memory.words import Lexicon
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
@@ -61,9 +62,12 @@ def index_of(
     listed = categories["relatives"].combine_chunks().flatten().to_numpy()
     relatives[ids] = listed.reshape(-1, len(signals.RELATIVES))
     traits[ids] = np.column_stack([categories[name] for name in signals.TRAITS])
-    padding = scripts.scalar(connection, "SELECT _hierdb.padding(?)", len(ids))
+    constants = "SELECT _hierdb.padding(?), _hierdb.search_budget()"
+    ((padding, budget),) = connection.execute(constants, [len(ids)]).fetchall()
     weights = signals.Weights(own, branches, relatives, traits)
-    return Index(lexicon.emphasis, idfs, padding, weights, allowed)
+    return Index(
+        lexicon.emphasis, idfs, padding, weights, Search(peaks_of(own), float(budget), allowed)
+    )
 
 
 def candidate_count(connection: Connection, asked: int, categories: int) -> int:

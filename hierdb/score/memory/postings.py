@@ -6,10 +6,7 @@ import numpy as np
 
 from hierdb.score.memory.compiling import inlined, kernel
 from hierdb.score.memory.features import KIND_BITS, KIND_MASK, KINDS, MOST_FEATURES, Found
-from hierdb.score.memory.vectors import prefetch
 
-# As in `_hierdb.rank_key`, for search scores.
-_SCORE_SCALE, _ID_ROOM = 1e8, 2**24
 _MOST_MARKED = 1024  # the four relatives of each of the most candidates
 
 
@@ -70,62 +67,6 @@ def weighed(found: Found, emphasis: np.ndarray, idfs: np.ndarray, padding: float
         for kind in range(KINDS):
             scales[text, kind] = 1 / np.sqrt(padding * padding + scales[text, kind])
     return Query(starts, ids, kinds, stress, scales, words)
-
-
-@kernel
-def search(
-    query: Query,
-    postings: Postings,
-    allowed: np.ndarray,
-    count: int,
-    scratch: Scratch,
-) -> np.ndarray:
-    """The best `count` allowed categories of each text, or -1 where there are fewer."""
-    text_starts, ids, kinds, emphasis, scales, _ = query
-    starts, categories, weights, _ = postings
-    totals, touched = scratch.totals, scratch.touched
-    candidates = np.empty((len(scales), count), np.int32)
-    keys = np.empty(count, np.int64)
-    for text in range(len(scales)):
-        features, rows = range(np.uint64(text_starts[text]), np.uint64(text_starts[text + 1])), 0
-        for i in features:
-            start = starts[np.uint32(ids[i])]
-            rows += np.int64(starts[np.uint32(ids[i] + 1)] - start)
-            prefetch(categories, start)
-            prefetch(weights, start)
-        # With this many rows, looking at every category is quicker than listing those touched.
-        everything = rows > len(allowed)
-        seen = np.uint64(len(allowed) * everything)
-        for i in features:
-            unit = emphasis[i] * scales[text, kinds[i]]
-            for row in range(starts[np.uint32(ids[i])], starts[np.uint32(ids[i] + 1)]):
-                category = categories[row]
-                if not everything:
-                    touched[seen] = category
-                    seen += np.uint64(totals[category] == 0)
-                totals[category] += unit * weights[row]
-
-        for i in range(count):
-            keys[i] = -1
-        floor = 0.0
-        for i in range(seen):
-            category = np.uint32(i) if everything else touched[i]
-            total, totals[category] = totals[category], 0
-            if total > floor and allowed[category]:
-                key = np.int64(total * _SCORE_SCALE + 0.5) * _ID_ROOM + _ID_ROOM - 1 - category
-                _insert(keys, key)
-                floor = max(0, keys[count - 1] // _ID_ROOM - 1) * (1 / _SCORE_SCALE)
-        for i in range(count):
-            candidates[text, i] = _ID_ROOM - 1 - keys[i] % _ID_ROOM if keys[i] >= 0 else -1
-    return candidates
-
-
-@inlined
-def _insert(descending: np.ndarray, key: int) -> None:
-    """Keep the largest keys. It has no branch to mispredict."""
-    for i in range(len(descending) - 1, 0, -1):
-        descending[i] = max(descending[i], min(descending[i - 1], key))
-    descending[0] = max(descending[0], key)
 
 
 @inlined

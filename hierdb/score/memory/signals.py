@@ -73,7 +73,9 @@ def _own_signals(
         present = mark(candidates, text, scratch)
         for hit in range(join(own, ids, starts[text], starts[text + 1], present, scratch)):
             row, i = rows[hit], owners[hit]
-            _add_own(sums, kinds[i] * (count + 1) + slots[categories[row]], emphasis[i], columns, row)
+            _add_own(
+                sums, kinds[i] * (count + 1) + slots[categories[row]], emphasis[i], columns, row
+            )
         unmark(present, scratch)
         for kind in range(KINDS):
             scale = scales[text, kind]

@@ -18,7 +18,9 @@ def prefetch(_: Any, array: Any, i: Any) -> Any:
         address = builder.bitcast(builder.gep(data, [values[1]]), cgutils.voidptr_t)
         arguments = [address, *map(cgutils.int32_t, (0, 3, 1))]  # to read, to keep, as data
         kind = ir.FunctionType(ir.VoidType(), [each.type for each in arguments])
-        builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), arguments)
+        builder.call(
+            cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), arguments
+        )
 
     return types.void(array, types.uint64), generate
 

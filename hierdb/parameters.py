@@ -34,6 +34,8 @@ class Parameter:
                 return _SWITCHES[text]
             expected = "true or false"
         elif isinstance(self.default, str):
+            if not self.choices:
+                return str(given).strip()
             if text in self.choices:
                 return text
             expected = f"one of {', '.join(self.choices)}"

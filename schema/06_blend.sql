@@ -77,3 +77,11 @@ COMMENT ON TABLE _hierdb.blend_network IS
     'score = sum over units of output * max(0, bias + on_own . signals + on_best . best signals)';
 COMMENT ON COLUMN _hierdb.blend_network.semantic IS
     'True for the second network of a semantic model, which also sees the embedding. SQL uses the first';
+
+CREATE TABLE _hierdb.blend_meanings (
+    category_id INTEGER NOT NULL,
+    centroid FLOAT[] NOT NULL,
+    name FLOAT[] NOT NULL
+);
+COMMENT ON TABLE _hierdb.blend_meanings IS
+    'On a semantic model, the embeddings of each category''s examples and of its name';

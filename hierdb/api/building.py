@@ -10,7 +10,7 @@ from hierdb.api.options import Columns, File
 from hierdb.count import counting, staging
 from hierdb.count.language import checked_language, store_language
 from hierdb.errors import UsageError
-from hierdb.methods import METHODS, assign, find_all, preparing
+from hierdb.methods import METHODS, assign, blend, find_all, preparing
 from hierdb.parameters import Values
 from hierdb.read.examples import read_examples
 from hierdb.read.layout import Layout, Source
@@ -29,6 +29,7 @@ def build(
     language: str = "english",
     methods: str | Sequence[str] | None = None,
     parameters: Values | None = None,
+    semantic: bool = False,
     replace: bool = False,
     threads: int | None = None,
     memory: str | None = None,
@@ -38,11 +39,14 @@ def build(
 
     `examples` is a file, a list of files, a DataFrame, an Arrow table or (text, path) pairs.
     `methods` are prepared besides those that every model has. `parameters` are stored.
+    `semantic` adds a sentence embedding to the default method; the parameter `embedding` picks one.
     """
     sources, layout = options.sources(examples), options.layout(columns)
     if not sources and taxonomy is None:
         raise UsageError("There is nothing to build from: give examples, a taxonomy, or both.")
     language = checked_language(language)
+    if semantic:
+        parameters = {"embedding": blend.DEFAULT_EMBEDDING, **(parameters or {})}
     given = methods_to_prepare(methods, parameters)
 
     with new_model(Path(model), Resources(threads, memory), replace=replace) as connection:

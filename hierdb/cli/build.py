@@ -27,6 +27,9 @@ def build(
         list[str] | None, Option(metavar="M", help="Also prepare this method.")
     ] = None,
     assignments: Assignments = None,
+    semantic: Annotated[
+        bool, Option("--semantic", help="Also compare meanings, by a sentence embedding.")
+    ] = False,
     replace: Annotated[bool, Option("--replace", help="Build over an existing model.")] = False,
     columns: Columns,
     limits: Limits,
@@ -42,6 +45,7 @@ def build(
         language=language,
         methods=method,
         parameters=parameters(assignments),
+        semantic=semantic,
         replace=replace,
         **vars(columns),
         **vars(limits),

@@ -15,11 +15,13 @@ def summary(snapshot: Snapshot) -> dict[str, Any]:
         (sizes,) = scripts.records(scripts.run(cursor, "measure/summary"))
     changes, exported = int(snapshot.settings["changes_since_fit"]), is_export(snapshot.settings)
     stale = changes >= REFIT_SHARE * (sizes["documents"] + sizes["categories"])
+    embedding = snapshot.parameters.get("blend", {}).get("embedding")
     return {
         "file": str(snapshot.file),
         "format_version": int(snapshot.settings["format_version"]),
         "language": snapshot.settings["language"],
         **sizes,
+        "semantic": f"{embedding}; plain SQL answers without it" if embedding else None,
         "export": exported,
         "sampled": "sample" in snapshot.settings,
         "changes_since_fit": changes,

@@ -1,15 +1,23 @@
 """The default: search, then let weights learned from the examples choose."""
 
+from pathlib import Path
+
 from hierdb.methods.method import Method
 from hierdb.parameters import Parameter, Values
 from hierdb.score.engine import Engine
 from hierdb.store.connection import Connection
 from hierdb.store.reading import Snapshot
+from hierdb.store.settings import write_parameters
+
+DEFAULT_EMBEDDING = "Xenova/all-MiniLM-L6-v2"
 
 
 def fit(connection: Connection, values: Values) -> None:
     from hierdb.learn.blend import fitting
 
+    if values["embedding"] and (folder := Path(values["embedding"]).expanduser()).is_dir():
+        values = {**values, "embedding": str(folder.resolve())}
+        write_parameters(connection, METHOD.name, values)
     fitting.fit(connection, values)
 
 
@@ -22,7 +30,7 @@ def refresh(connection: Connection, values: Values) -> None:
 def engine(snapshot: Snapshot, values: Values) -> Engine:
     from hierdb.score.memory.executor import Executor
 
-    return Executor(snapshot, values["candidates"])
+    return Executor(snapshot, values["candidates"], values["embedding"])
 
 
 METHOD = Method(
@@ -37,10 +45,13 @@ METHOD = Method(
             trials=(0, 24, 48),
         ),
         Parameter("shortlist", 64, "how many categories a feature keeps", 1, 10_000, fitted=True),
+        Parameter("embedding", "", "a sentence embedding, by name or folder", fitted=True),
     ),
     macros=("blend/features", "blend/search", "blend/signals", "score/blend", "blend/parts"),
     always=True,
     fit=fit,
     refresh=refresh,
     engine=engine,
+    needs_engine=lambda values: bool(values["embedding"]),
+    faster_in_memory=True,
 )

@@ -42,7 +42,9 @@ class Method:
     engine: Callable[[Snapshot, Values], Engine] | None = None
     """Scores in Python: where SQL cannot, or faster."""
     needs_engine: Callable[[Values], bool] | None = None
-    """If given, `engine` scores for just the values that pass this test, and SQL for the rest."""
+    """The values for which SQL cannot score."""
+    faster_in_memory: bool = False
+    """Whether `engine` is worth its loading time for the other values too."""
 
     @property
     def sql_name(self) -> str:
@@ -50,7 +52,8 @@ class Method:
         return self.name.replace("-", "_")
 
     def uses_engine(self, values: Values, *, in_memory: bool) -> bool:
-        return self.needs_engine(values) if self.needs_engine else in_memory or not self.in_sql
+        needed = self.needs_engine(values) if self.needs_engine else not self.in_sql
+        return needed or (in_memory and self.faster_in_memory)
 
     def values(self, given: Values) -> dict[str, Value]:
         """Every parameter's value: the given one, checked, or else the default."""

@@ -13,10 +13,13 @@ if TYPE_CHECKING:
 
 
 class StoredSql(Engine):
-    def __init__(self, snapshot: Snapshot, method: str, arguments: Values) -> None:
+    def __init__(
+        self, snapshot: Snapshot, method: str, arguments: Values, variables: Values | None = None
+    ) -> None:
         self._snapshot = snapshot
         self._method = method
         self._arguments = arguments
+        self._variables = variables or {}
 
     def answer(self, texts: "pa.Array", request: Request) -> "pa.Table":
         import numpy as np
@@ -41,7 +44,7 @@ class StoredSql(Engine):
         # A query with bound parameters is planned twice, and planning is most of one text's cost.
         # Variables are constants by the time it is planned.
         named = {**named, **self._arguments}
-        for name, value in {"first": first, **named}.items():
+        for name, value in {"first": first, **named, **self._variables}.items():
             cursor.execute(f'SET VARIABLE "{name}" = ?', [value])
         arguments = "".join(f""", "{name}" := getvariable('{name}')""" for name in named)
         macro = f'main."{interface}_{self._method}"'

@@ -38,6 +38,7 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
         parameters: Values | None = None,
         min_confidence: float | None = None,
         language: str = "english",
+        semantic: bool = False,
         taxonomy: Source | None = None,
         text: Names = None,
         separator: str | None = None,
@@ -48,6 +49,7 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
         self.parameters = parameters
         self.min_confidence = min_confidence
         self.language = language
+        self.semantic = semantic
         self.taxonomy = taxonomy
         self.text = text
         self.separator = separator
@@ -65,6 +67,7 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
             {"text": texts, "path": labels},
             taxonomy=self.taxonomy,
             language=self.language,
+            semantic=self.semantic,
             methods=self.method,
             parameters=self.parameters,
             separator=self.separator,

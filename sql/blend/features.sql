@@ -9,6 +9,10 @@ CREATE OR REPLACE MACRO _hierdb.emphasis(place) AS 1 + 2 / (1 + place / 10);
 -- Added to a text's length as one more entry, so that a few weak features give weak signals.
 CREATE OR REPLACE MACRO _hierdb.padding(categories) AS 3 * ln(categories + 1);
 
+-- A number from 0 to 1 that picks a document's fold. It goes by the text alone, so that the order
+-- of the rows does not matter, and a text with several categories is held out whole.
+CREATE OR REPLACE MACRO _hierdb.lot(text) AS (md5_number_lower(text) >> 11) / 2 ^ 53;
+
 -- "pear" gives _pea, pear and ear_.
 CREATE OR REPLACE MACRO _hierdb.grams(words) AS TABLE
 SELECT word, substring(padded, unnest(range(1, greatest(2, length(padded) - 2))), 4) AS feature

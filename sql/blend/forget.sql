@@ -3,3 +3,5 @@ DELETE FROM _hierdb.blend_weights WHERE $everything OR category_id IN (FROM work
 DELETE FROM _hierdb.blend_features WHERE $everything;
 DELETE FROM _hierdb.blend_branch_weights
 WHERE $everything OR category_id NOT IN (SELECT category_id FROM _hierdb.categories);
+DELETE FROM _hierdb.blend_meanings
+WHERE category_id NOT IN (SELECT category_id FROM _hierdb.categories);

@@ -18,7 +18,7 @@ _slopes AS MATERIALIZED (
         JOIN (
             SELECT unit, output, unnest(on_own) AS weight, generate_subscripts(on_own, 1) AS signal
             FROM _hierdb.blend_network
-            WHERE NOT semantic
+            WHERE semantic = (_hierdb.given_meanings() IS NOT NULL)
         ) USING (unit)
         GROUP BY ALL
     )
@@ -61,7 +61,10 @@ _by_word AS MATERIALIZED (
     )
     JOIN _placed USING (text_id, place)
     UNION ALL
-    SELECT text_id, category_id, '(entities)', 'entities', slopes[-1] * entity
+    SELECT
+        text_id, category_id, unnest(['(entities)', '(meaning)', '(meaning)']),
+        unnest(['entities', 'meaning', 'name']),
+        unnest([slopes[-3] * entity, slopes[-2] * meaning, slopes[-1] * name_meaning])
     FROM _chosen
     JOIN _slopes USING (text_id, category_id)
 )

@@ -48,16 +48,24 @@ GROUP BY text_id;
 CREATE MACRO IF NOT EXISTS _hierdb.entity_signal(texts, under) AS TABLE
 SELECT text_id, 0 AS category_id, 0e0 AS value FROM query_table(texts) WHERE false;
 
--- The candidates, from the search and from entities, each with its row of blend_categories.
+-- SQL cannot embed a text. To explain one on a semantic model, Python sets this variable.
+CREATE OR REPLACE MACRO _hierdb.given_meanings() AS
+    getvariable('hierdb_meanings')::STRUCT(id INTEGER, signals DOUBLE[])[];
+
+-- The candidates from all sources, each with its row of blend_categories.
 CREATE OR REPLACE MACRO _hierdb.blend_candidates(texts, query, postings, under, candidates) AS TABLE
 SELECT *
 FROM (
-    SELECT text_id, category_id, max(value) AS entity
+    SELECT
+        text_id, category_id, max(value) AS entity,
+        coalesce(max(meanings[1]), 0) AS meaning, coalesce(max(meanings[2]), 0) AS name_meaning
     FROM (
-        SELECT text_id, category_id, 0e0 AS value
+        SELECT text_id, category_id, 0e0 AS value, NULL::DOUBLE[] AS meanings
         FROM _hierdb.blend_search(query, postings, under, candidates)
         UNION ALL
-        SELECT text_id, category_id, value FROM _hierdb.entity_signal(texts, under)
+        SELECT text_id, category_id, value, NULL FROM _hierdb.entity_signal(texts, under)
+        UNION ALL
+        SELECT 0, given.id, 0, given.signals FROM (SELECT unnest(_hierdb.given_meanings()) AS given)
     )
     GROUP BY text_id, category_id
 )

@@ -82,7 +82,7 @@ SELECT
     abs(usual_length - ln(1 + words)) AS length_gap,
     1 / sqrt(words) AS shortness,
     stems / words AS known_share,
-    entity
+    entity, meaning, name_meaning
 FROM query_table(chosen)
 JOIN _lengths USING (text_id)
 LEFT JOIN _own USING (text_id, category_id)

@@ -18,7 +18,7 @@ _maxima AS (
     GROUP BY text_id
 ),
 _network AS MATERIALIZED (
-    FROM _hierdb.blend_network WHERE NOT semantic
+    FROM _hierdb.blend_network WHERE semantic = (_hierdb.given_meanings() IS NOT NULL)
 ),
 _biases AS (
     SELECT text_id, list(bias + list_dot_product(on_best, best) ORDER BY unit) AS biases

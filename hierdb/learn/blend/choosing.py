@@ -3,25 +3,42 @@
 import numpy as np
 import pyarrow as pa
 
-from hierdb.learn.blend.entities import with_entities, without_entities
+from hierdb.learn.blend.entities import ENTITY, with_entities, without_entities
 from hierdb.learn.blend.network import HeldOut, fit_network
 from hierdb.score.memory.network import Network, confidences
+from hierdb.score.memory.outside import OUTSIDE
 from hierdb.score.memory.signals import NAMES
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
 
 
-def store_networks(
+def store_plain_network(
     connection: Connection, parts: list[HeldOut], categories: int, candidates: int
 ) -> None:
-    width = len(NAMES) + 1
-    nothing = HeldOut(np.empty((0, 1), np.int32), np.empty((0, 1, width)), np.empty(0, np.int32))
-    held_out = HeldOut(*map(np.concatenate, zip(*parts, strict=True))) if parts else nothing
+    held_out = _joined(parts)
     searched = without_entities(held_out, candidates)
     network = with_entities(fit_network(searched, categories), held_out)
     connection.execute("TRUNCATE _hierdb.blend_network")
     _store_network(connection, network, semantic=False)
     _store_reach(connection, searched, network)
+
+
+def store_semantic_network(connection: Connection, parts: list[HeldOut], categories: int) -> None:
+    held_out = _joined(parts)
+    blind = held_out._replace(signals=held_out.signals.copy())
+    blind.signals[:, :, ENTITY] = 0
+    network = with_entities(fit_network(blind, categories, semantic=True), held_out)
+    _store_network(connection, network, semantic=True)
+
+
+def _joined(parts: list[HeldOut]) -> HeldOut:
+    """Empties the list, so that the signals are not in memory twice."""
+    if not parts:
+        signals = np.empty((0, 1, len(NAMES) + len(OUTSIDE)))
+        return HeldOut(np.empty((0, 1), np.int32), signals, np.empty(0, np.int32))
+    joined = HeldOut(*map(np.concatenate, zip(*parts, strict=True)))
+    parts.clear()
+    return joined
 
 
 def _store_network(connection: Connection, network: Network, *, semantic: bool) -> None:

@@ -1,17 +1,22 @@
 """Fit the default method: the network on held-out folds, then the weights on everything."""
 
+from collections.abc import Iterator
+from functools import cache
+
 import numpy as np
 
 from hierdb import progress
-from hierdb.learn.blend.choosing import store_networks
-from hierdb.learn.blend.corpus import Corpus, Span
+from hierdb.learn.blend.choosing import store_plain_network, store_semantic_network
+from hierdb.learn.blend.corpus import Corpus, Examples, Span
 from hierdb.learn.blend.deriving import Derived
 from hierdb.learn.blend.entities import held_out_entities
+from hierdb.learn.blend.meanings import Embedded
 from hierdb.learn.blend.network import FEWEST_TEXTS, HeldOut
 from hierdb.learn.blend.rivals import Progress, Trainer
 from hierdb.learn.blend.storing import store
 from hierdb.parameters import Values
 from hierdb.score.memory.compiling import chunks, in_parallel
+from hierdb.score.memory.index import Index, Outside
 from hierdb.score.memory.loading import candidate_count
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
@@ -30,12 +35,13 @@ def fit(connection: Connection, values: Values) -> None:
         scripts.run(connection, "blend/forget", everything=True)
         fitting = _Fitting(Corpus(connection), values)
         advance(1)
-        parts = []
         for fold in folds:
-            parts += fitting.hold_out(fold)
+            fitting.hold_out(fold)
             advance(1)
-        store_networks(connection, parts, fitting.categories, fitting.candidates)
-        del parts
+        store_plain_network(connection, fitting.plain, fitting.categories, fitting.candidates)
+        if fitting.embedded:
+            store_semantic_network(connection, fitting.semantic, fitting.categories)
+            fitting.embedded.store()
         advance(1)
         derived, learned = fitting.finish(folds)
         advance(1)
@@ -59,9 +65,14 @@ class _Fitting:
         self._share = TRAINING_FEATURES / max(1, corpus.occurrences)
         self._passes = min(MOST_PASSES, max(1, int(self._share)))
         self._progress: Progress
+        self.embedded = (
+            Embedded(corpus.connection, values["embedding"]) if values["embedding"] else None
+        )
+        self.plain: list[HeldOut] = []
+        self.semantic: list[HeldOut] = []
 
-    def hold_out(self, fold: Span) -> list[HeldOut]:
-        """The signals of a fold's texts, from a model that never saw them."""
+    def hold_out(self, fold: Span) -> None:
+        """Gather the signals of a fold's texts, from a model that never saw them."""
         corpus, (start, end) = self.corpus, fold
         derived = Derived(corpus, self._shortlist, fold)
         index = derived.index()
@@ -72,22 +83,24 @@ class _Fitting:
         self._progress, examples = trainer.progress(), corpus.between(*spans)
         index = derived.with_signals(index, trainer.weights, examples.found.ids)
         del derived, trainer
-        outside = [
-            held_out_entities(
-                corpus.connection,
-                lambda: corpus.texts_of(*spans),
-                examples.categories,
-                index.allowed,
-            )
-        ]
+        texts = cache(lambda: corpus.texts_of(*spans))
+        entities = held_out_entities(corpus.connection, texts, examples.categories, index.allowed)
+        self.plain += self._signalled(index, examples, [entities, None, None])
+        if self.embedded:
+            vectors = self.embedded.vectors(texts().to_pylist())
+            meanings = self.embedded.meanings(fold).signals(vectors, index.allowed)
+            self.semantic += self._signalled(index, examples, [entities, *meanings])
 
+    def _signalled(
+        self, index: Index, examples: Examples, outside: list[Outside | None]
+    ) -> Iterator[HeldOut]:
         def signalled(part: slice) -> HeldOut:
             candidates, found = index.signals(examples.sliced(part), self.candidates, outside, part)
             truths = examples.categories[part]
             kept = (candidates[:, 0] >= 0) & index.allowed[truths]
             return HeldOut(candidates[kept], found[kept].astype(np.float32), truths[kept])
 
-        return list(in_parallel(signalled, chunks(len(examples.lots)), corpus.threads))
+        return in_parallel(signalled, chunks(len(examples.lots)), self.corpus.threads)
 
     def finish(self, folds: list[Span]) -> tuple[Derived, np.ndarray]:
         """The weights of all documents, and what training adds to each row."""

@@ -28,9 +28,9 @@ class HeldOut(NamedTuple):
     truths: np.ndarray
 
 
-def fit_network(held_out: HeldOut, categories: int) -> Network:
+def fit_network(held_out: HeldOut, categories: int, *, semantic: bool = False) -> Network:
     width = held_out.signals.shape[2]
-    linear, constant = prior(width, categories)
+    linear, constant = prior(width, categories, semantic)
     # Columns are the hidden units, then the linear term. Rows are the signals, then their maxima.
     weights, bias = np.zeros((2 * width, HIDDEN + 1)), np.zeros(HIDDEN + 1)
     output = np.zeros(HIDDEN)

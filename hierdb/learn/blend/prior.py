@@ -34,11 +34,17 @@ ON_GAP_TO_BEST = {
     "top_cosine": 2.6,
     "top_lift": 2.3,
 }
+# On a semantic model the words count for less, and the last two signals are the embedding's.
+WORDS_SHARE, ON_MEANINGS, ON_MEANINGS_GAP, MEANINGS_BIAS = 0.5, (5.0, 0.0), (10.0, 0.0), -1.0
 
 
-def prior(width: int, categories: int) -> tuple[np.ndarray, float]:
+def prior(width: int, categories: int, semantic: bool) -> tuple[np.ndarray, float]:
     """The weights on `width` signals and then on their maxima, and the bias."""
     own, gap = np.zeros(width), np.zeros(width)
     for weights, named in ((own, ON_SIGNAL), (gap, ON_GAP_TO_BEST)):
         weights[[NAMES.index(name) for name in named]] = list(named.values())
-    return np.concatenate([own + gap, -gap]), 1.7 - 0.9 * np.log(max(1, categories))
+    bias = 1.7 - 0.9 * np.log(max(1, categories))
+    if semantic:
+        own, gap, bias = own * WORDS_SHARE, gap * WORDS_SHARE, bias + MEANINGS_BIAS
+        own[-2:], gap[-2:] = ON_MEANINGS, ON_MEANINGS_GAP
+    return np.concatenate([own + gap, -gap]), bias

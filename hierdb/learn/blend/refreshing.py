@@ -5,6 +5,7 @@ import numpy as np
 from hierdb import progress
 from hierdb.learn.blend.corpus import Corpus
 from hierdb.learn.blend.deriving import Derived, Frozen
+from hierdb.learn.blend.meanings import Embedded
 from hierdb.learn.blend.rivals import matched, row_keys
 from hierdb.learn.blend.storing import store
 from hierdb.parameters import Values
@@ -21,6 +22,9 @@ def refresh(connection: Connection, values: Values) -> None:
     changes = scripts.scalar(connection, "SELECT count(*) FROM work_changes")
     documents = scripts.scalar(connection, "SELECT count(*) FROM _hierdb.documents")
     everything = weights <= SMALL_MODEL_WEIGHTS or changes >= LARGE_CHANGE_SHARE * documents
+    if values["embedding"]:
+        scripts.run(connection, "blend/scope", everything=False)
+        Embedded(connection, values["embedding"]).store()
     with progress.task("Deriving weights"):
         scripts.run(connection, "blend/scope", everything=everything)
         corpus = Corpus(connection)

@@ -13,7 +13,7 @@ from hierdb.score.memory.compiling import chunks, in_parallel
 from hierdb.score.memory.index import Index
 from hierdb.score.memory.loading import candidate_count, load_index, load_reader, load_weights
 from hierdb.score.memory.network import confidences, load_network
-from hierdb.score.memory.outside import sources
+from hierdb.score.memory.outside import Sources
 from hierdb.score.memory.postings import Postings
 from hierdb.score.memory.strings import Strings
 from hierdb.score.stored_sql import StoredSql
@@ -24,17 +24,17 @@ BRANCHES_KEPT = 256
 
 
 class Executor(Engine):
-    def __init__(self, snapshot: Snapshot, candidates: int) -> None:
+    def __init__(self, snapshot: Snapshot, candidates: int, embedding: str) -> None:
         self._snapshot = snapshot
         self._reader = load_reader(snapshot.cursor)
-        self._sources = sources(snapshot.cursor)
         with snapshot.cursor() as cursor:
             self._index = load_index(cursor, self._reader)
             self._candidates = candidate_count(cursor, candidates, int(self._index.allowed.sum()))
-            self._network = load_network(cursor, semantic=len(self._sources) > 1)
+            self._network = load_network(cursor, semantic=bool(embedding))
             self._threads = scripts.scalar(cursor, "SELECT current_setting('threads')")
             nodes = cursor.sql(scripts.source("blend/tree")).to_arrow_table().combine_chunks()
             reach = dict(cursor.execute("FROM _hierdb.back_off").fetchall())
+        self._sources = Sources(snapshot, embedding, len(nodes), self._threads)
         parents, depths = (np.array(nodes[name]) for name in ("parent_id", "depth"))
         by_depth = [reach.get(depth, 0.0) for depth in range(depths.max() + 1)]
         self._tree = Tree(parents, depths, np.array(by_depth))
@@ -52,31 +52,35 @@ class Executor(Engine):
         chosen, missing = chosen[shown], chosen[shown] < 0
         labels = self._labels.take(pa.array(chosen, mask=missing))
         labels = labels.add_column(1, "confidence", pa.array(sure[shown], mask=missing))
-        return labels.add_column(0, "rank", pa.array(ranks + 1, pa.int32())).add_column(
-            0, "id", [ids]
-        )
+        ranked = labels.add_column(0, "rank", pa.array(ranks + 1, pa.int32()))
+        return ranked.add_column(0, "id", [ids])
 
     def answer_one(self, text: str, request: Request) -> list[Prediction]:
         ((chosen, sure),) = self._choices(Strings.one(text), request)
+        answers = enumerate(zip(chosen[0].tolist(), sure[0].tolist(), strict=True), 1)
         return [
-            Prediction(
-                self._paths[category].as_py(), confidence, rank, self._codes[category].as_py()
-            )
-            for rank, (category, confidence) in enumerate(
-                zip(chosen[0].tolist(), sure[0].tolist(), strict=True), 1
-            )
-            if category >= 0
+            Prediction(self._paths[id].as_py(), confidence, rank, self._codes[id].as_py())
+            for rank, (id, confidence) in answers
+            if id >= 0
         ]
 
     def explain(self, text: str, request: Request) -> list[dict[str, Any]]:
-        stored = StoredSql(self._snapshot, "blend", {"candidates": self._candidates})
+        """By the SQL, which is handed the one thing that it cannot work out: the embedding."""
+        texts, (index, _) = Strings.one(text), self._branch(request.under)
+        outside = self._sources.signals(texts, request.under, index.allowed)
+        variables = {}
+        if outside[-1]:
+            found = self._reader.find(texts)
+            (ids,), (signals,) = index.signals(found, self._candidates, outside, slice(1))
+            rows = zip(ids.tolist(), signals[:, -2:].tolist(), strict=True)
+            meanings = [{"id": id, "signals": values} for id, values in rows if id >= 0]
+            variables = {"hierdb_meanings": meanings} if meanings else {}
+        stored = StoredSql(self._snapshot, "blend", {"candidates": self._candidates}, variables)
         return stored.explain(text, request)
 
     def _choices(self, texts: Strings, request: Request) -> Sequence[tuple[np.ndarray, np.ndarray]]:
         index, given_depth = self._branch(request.under)
-        outside = [
-            source and source(texts, request.under, index.allowed) for source in self._sources
-        ]
+        outside = self._sources.signals(texts, request.under, index.allowed)
         k, least = int(request.k), float(request.min_confidence or 0)
 
         def choices(part: slice) -> tuple[np.ndarray, np.ndarray]:

@@ -1,42 +1,50 @@
 """Signals that come from outside the index: entities, and on a semantic model the embedding."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from hierdb.score.memory.alphabet import Cursors
+from hierdb.score.embedding import Embedder
+from hierdb.score.memory import meanings
 from hierdb.score.memory.index import Outside
 from hierdb.score.memory.strings import Strings
 from hierdb.store import scripts
+from hierdb.store.reading import Snapshot
 
+OUTSIDE = ("entity", *meanings.SIGNALS)
 MOST_LINKS = 5
 """How many categories `strongest_links` gives a text at most."""
 
-Source = Callable[[Strings, str | None, np.ndarray | None], Outside]
-"""Takes the texts, and the branch to search as a path and as a mask over the categories."""
 
+class Sources:
+    def __init__(self, snapshot: Snapshot, embedding: str, categories: int, threads: int) -> None:
+        self._snapshot, self._enriched = snapshot, "probase" in snapshot.parameters
+        self._embedder = Embedder(embedding, threads) if embedding else None
+        if self._embedder:
+            with snapshot.cursor() as cursor:
+                self._meanings = meanings.load_meanings(cursor, categories, self._embedder.width)
 
-def sources(cursors: Cursors) -> list[Source | None]:
-    """One for each outside signal of the model's fullest network; None where it is always 0."""
-    with cursors() as cursor:
-        enriched = scripts.scalar(
-            cursor, "SELECT count(*) > 0 FROM _hierdb.parameters WHERE method = 'probase'"
-        )
-    return [partial(_entities, cursors) if enriched else None]
+    def signals(
+        self, texts: Strings, under: str | None, allowed: np.ndarray
+    ) -> list[Outside | None]:
+        """One for each of OUTSIDE; None where it is always 0."""
+        entities = self._entities(texts, under) if self._enriched else None
+        if not self._embedder:
+            return [entities, None, None]
+        strings = texts.arrow().to_pylist()
+        vectors = self._embedder(strings)
+        vectors[[not any(map(str.isalnum, each)) for each in strings]] = 0
+        return [entities, *self._meanings.signals(vectors, allowed)]
 
-
-def _entities(cursors: Cursors, texts: Strings, under: str | None, _: np.ndarray | None) -> Outside:
-    array = texts.arrow()
-    with cursors() as cursor:
-        cursor.register(
-            "work_entity_texts", pa.table({"text_id": np.arange(len(array)), "text": array})
-        )
-        rows = scripts.run(cursor, "blend/entities", under=under).fetchnumpy()
-        cursor.unregister("work_entity_texts")
-    return listed(rows, len(array))
+    def _entities(self, texts: Strings, under: str | None) -> Outside:
+        with self._snapshot.cursor() as cursor:
+            rows = pa.table({"text_id": np.arange(texts.size), "text": texts.arrow()})
+            cursor.register("work_entity_texts", rows)
+            return listed(
+                scripts.run(cursor, "blend/entities", under=under).fetchnumpy(), texts.size
+            )
 
 
 def listed(rows: Mapping[str, Any], texts: int) -> Outside:

@@ -119,7 +119,7 @@ def _other_signals(
             unit = emphasis[owners[hit]] * scales[text, STEM]
             _add_branch(sums, slots[categories[rows[hit]]], unit, columns, rows[hit])
 
-        length, shortness = np.log(1.0 + words[text]), 1 / np.sqrt(words[text])
+        length, shortness = np.log(1.0 + words[text]), 1 / np.sqrt(max(1, words[text]))
         for c in range(count):
             if candidates[text, c] < 0:
                 break
@@ -132,7 +132,7 @@ def _other_signals(
                 signals[text, c, _FIRST_TRAIT + trait] = traits[candidates[text, c], trait]
             signals[text, c, _LENGTH_GAP] = abs(signals[text, c, _LENGTH_GAP - 1] - length)
             signals[text, c, _LENGTH_GAP + 1] = shortness
-            signals[text, c, _LENGTH_GAP + 2] = stems / words[text]
+            signals[text, c, _LENGTH_GAP + 2] = stems / max(1, words[text])
         for slot in range(marked + 1):
             for column in range(_BRANCH):
                 sums[slot, column] = 0

@@ -35,7 +35,7 @@ ON_GAP_TO_BEST = {
     "top_lift": 2.3,
 }
 # On a semantic model the words count for less, and the last two signals are the embedding's.
-WORDS_SHARE, ON_MEANINGS, ON_MEANINGS_GAP, MEANINGS_BIAS = 0.5, (5.0, 0.0), (10.0, 0.0), -1.0
+WORDS_SHARE, ON_MEANINGS, ON_MEANINGS_GAP, MEANINGS_BIAS = 0.4, (6.1, 0.1), (5.9, 3.7), 0.4
 
 
 def prior(width: int, categories: int, semantic: bool) -> tuple[np.ndarray, float]:

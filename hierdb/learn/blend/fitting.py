@@ -23,8 +23,9 @@ from hierdb.store.connection import Connection
 
 HELD_OUT_TEXTS, MOST_FOLDS = 14_000, 5
 """Folds are held out until the network has about that many texts to learn from."""
-SEEN_SHARE = 0.1
-MOST_PASSES, TRAINING_FEATURES = 2, 16_000_000
+SEEN_SHARE, MOST_SEEN = 0.1, 400
+"""A few texts that a fold's model did see teach the network that such a text keeps its category."""
+MOST_PASSES, TRAINING_FEATURES = 3, 24_000_000
 """Training sees about that many features in all, at most."""
 
 
@@ -78,8 +79,8 @@ class _Fitting:
         index = derived.index()
         trainer = Trainer(index, self.candidates, corpus.threads)
         trainer.train(corpus.between((0, start), (end, end + self._share)), self._passes)
-        # A few texts that it did see teach the network that a known text keeps its category.
-        spans = fold, (end % 1, end % 1 + SEEN_SHARE * (end - start))
+        seen = min(SEEN_SHARE, MOST_SEEN / min(HELD_OUT_TEXTS, len(corpus.lots)))
+        spans = fold, (end % 1, end % 1 + seen * (end - start))
         self._progress, examples = trainer.progress(), corpus.between(*spans)
         index = derived.with_signals(index, trainer.weights, examples.found.ids)
         del derived, trainer

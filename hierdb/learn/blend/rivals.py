@@ -17,7 +17,7 @@ SHARPNESS = 5.0
 """The logit of a search score of 1."""
 MARGIN = 4.0
 """The counts already hold the training text, so its own category must win by this much."""
-STEP, FIRST_SQUARE, NEGLIGIBLE = 0.5, 0.01, 0.003
+STEP, FIRST_SQUARE, NEGLIGIBLE = 1.5, 0.002, 0.003
 
 
 class Hits(NamedTuple):

@@ -9,7 +9,10 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 
-@intrinsic
+_intrinsic: Any = intrinsic  # callers leave out the first parameter, which mypy cannot know
+
+
+@_intrinsic
 def prefetch(_: Any, array: Any, i: Any) -> Any:
     """Start to load array[i] into the cache, without waiting for it."""
 
@@ -28,7 +31,7 @@ def prefetch(_: Any, array: Any, i: Any) -> Any:
 def row_adder(width: int) -> Callable[..., None]:
     """add(sums, i, factor, rows, j) does sums[i] += factor * rows[j], for C arrays that wide."""
 
-    @intrinsic
+    @_intrinsic
     def add(_: Any, sums: Any, i: Any, factor: Any, rows: Any, j: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
             def row(argument: int) -> Any:

@@ -15,7 +15,6 @@ from hierdb.learn import svm
 from tests.methods.test_oh_myaeng import confidences, shares
 from tests.samples import random_examples, random_text
 
-
 pytestmark = pytest.mark.usefixtures("converged")
 
 

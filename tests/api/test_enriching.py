@@ -25,7 +25,7 @@ def test_the_default_method_files_names_that_no_example_holds(enriched):
 
 def test_texts_without_a_new_entity_keep_their_answers(shop, enriched):
     with EXAMPLES.open(encoding="utf-8") as file:
-        texts = [row["text"] for row in csv.DictReader(file)][::5] + ["Andromeda zzqx"]
+        texts = [*[row["text"] for row in csv.DictReader(file)][::5], "Andromeda zzqx"]
     before, after = (model.classify_many(texts, 3) for model in (shop, enriched))
     assert enriched.entities(texts[-1]) == ["Andromeda"]
     assert after["category"] == before["category"]

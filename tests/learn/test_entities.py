@@ -8,7 +8,7 @@ import pytest
 
 import hierdb
 from hierdb.learn.blend import entities
-from hierdb.learn.blend.network import HeldOut, fit_network
+from hierdb.learn.blend.network import HeldOut, Taxonomy, fit_network
 from hierdb.score.memory.network import confidences
 from hierdb.store.connection import Resources
 from hierdb.store.writing import NothingToWrite, updated_model
@@ -50,7 +50,9 @@ def test_a_known_weight_is_recovered(weight):
     candidates = np.tile(np.arange(4, dtype=np.int32), (4000, 1))
     signals = np.zeros((*candidates.shape, entities.ENTITY + 1))
     signals[:, :, [entities.SEARCH, entities.ENTITY]] = rng.random((*candidates.shape, 2))
-    network = fit_network(HeldOut(candidates[:0], signals[:0], candidates[:0, 0]), 4)
+    network = fit_network(
+        HeldOut(candidates[:0], signals[:0], candidates[:0, 0]), Taxonomy(4, None)
+    )
     blind = confidences(signals, candidates, network)
     odds = blind / (1 - blind.sum(axis=1, keepdims=True)) * np.exp(weight * signals[:, :, -1])
     odds = np.column_stack([odds, np.ones(len(odds))])  # the last is "none of them"

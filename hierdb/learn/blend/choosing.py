@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from hierdb.learn.blend.entities import ENTITY, with_entities, without_entities
-from hierdb.learn.blend.network import HeldOut, fit_network
+from hierdb.learn.blend.network import HeldOut, Taxonomy, fit_network
 from hierdb.score.memory.network import Network, confidences
 from hierdb.score.memory.outside import OUTSIDE
 from hierdb.score.memory.signals import NAMES
@@ -13,21 +13,23 @@ from hierdb.store.connection import Connection
 
 
 def store_plain_network(
-    connection: Connection, parts: list[HeldOut], categories: int, candidates: int
+    connection: Connection, parts: list[HeldOut], taxonomy: Taxonomy, candidates: int
 ) -> None:
     held_out = _joined(parts)
     searched = without_entities(held_out, candidates)
-    network = with_entities(fit_network(searched, categories), held_out)
+    network = with_entities(fit_network(searched, taxonomy), held_out)
     connection.execute("TRUNCATE _hierdb.blend_network")
     _store_network(connection, network, semantic=False)
     _store_reach(connection, searched, network)
 
 
-def store_semantic_network(connection: Connection, parts: list[HeldOut], categories: int) -> None:
+def store_semantic_network(
+    connection: Connection, parts: list[HeldOut], taxonomy: Taxonomy
+) -> None:
     held_out = _joined(parts)
     blind = held_out._replace(signals=held_out.signals.copy())
     blind.signals[:, :, ENTITY] = 0
-    network = with_entities(fit_network(blind, categories, semantic=True), held_out)
+    network = with_entities(fit_network(blind, taxonomy, semantic=True), held_out)
     _store_network(connection, network, semantic=True)
 
 

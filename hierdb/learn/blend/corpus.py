@@ -78,6 +78,12 @@ class Corpus:
             by_example.append(block[-3:])
         self.words, self.categories, self.lots = map(np.concatenate, zip(*by_example, strict=True))
 
+    def padded_lineages(self) -> np.ndarray:
+        depths = np.diff(self.lineage_starts)
+        padded = np.full((len(depths), depths.max()), -1, np.int32)
+        padded[np.arange(depths.max()) < depths[:, None]] = self.lineages
+        return padded
+
     def blocks(self) -> Iterator[Examples]:
         """The examples of each of `ranges`, in order of category."""
         for *found, categories, lots in self._examples:

@@ -11,7 +11,7 @@ from hierdb.learn.blend.corpus import Corpus, Examples, Span
 from hierdb.learn.blend.deriving import Derived
 from hierdb.learn.blend.entities import held_out_entities
 from hierdb.learn.blend.meanings import Embedded
-from hierdb.learn.blend.network import FEWEST_TEXTS, HeldOut
+from hierdb.learn.blend.network import FEWEST_TEXTS, HeldOut, Taxonomy
 from hierdb.learn.blend.rivals import Progress, Trainer
 from hierdb.learn.blend.storing import store
 from hierdb.parameters import Values
@@ -39,9 +39,9 @@ def fit(connection: Connection, values: Values) -> None:
         for fold in folds:
             fitting.hold_out(fold)
             advance(1)
-        store_plain_network(connection, fitting.plain, fitting.categories, fitting.candidates)
+        store_plain_network(connection, fitting.plain, fitting.taxonomy, fitting.candidates)
         if fitting.embedded:
-            store_semantic_network(connection, fitting.semantic, fitting.categories)
+            store_semantic_network(connection, fitting.semantic, fitting.taxonomy)
             fitting.embedded.store()
         advance(1)
         derived, learned = fitting.finish(folds)
@@ -61,8 +61,9 @@ def _folds(documents: int) -> list[Span]:
 class _Fitting:
     def __init__(self, corpus: Corpus, values: Values) -> None:
         self.corpus, self._shortlist = corpus, values["shortlist"]
-        self.categories = scripts.run(corpus.connection, "blend/answerable").fetchall()[0][0]
-        self.candidates = candidate_count(corpus.connection, values["candidates"], self.categories)
+        ((answers,),) = scripts.run(corpus.connection, "blend/answerable").fetchall()
+        self.taxonomy = Taxonomy(answers, corpus.padded_lineages())
+        self.candidates = candidate_count(corpus.connection, values["candidates"], answers)
         self._share = TRAINING_FEATURES / max(1, corpus.occurrences)
         self._passes = min(MOST_PASSES, max(1, int(self._share)))
         self._progress: Progress

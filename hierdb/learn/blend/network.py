@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from hierdb.learn.blend.calibrating import calibrated
 from hierdb.learn.blend.prior import prior
 from hierdb.score.memory.network import UNITS, Network
 from hierdb.score.memory.signals import NAMES, TRAITS
@@ -17,6 +18,7 @@ HIDDEN = UNITS - 2  # two units pass the linear term on: x = max(0, x) - max(0, 
 FEWEST_TEXTS = 50
 BATCH, PASSES, FEWEST_STEPS, MOST_STEPS = 32, 25, 300, 3000
 RATE, DECAY = 0.01, 0.15
+NEARNESS_REWARD = 3
 PENALTY = 5000
 """Divided by the number of texts squared, so that a few texts move the prior only a little."""
 
@@ -28,24 +30,32 @@ class HeldOut(NamedTuple):
     truths: np.ndarray
 
 
-def fit_network(held_out: HeldOut, categories: int, *, semantic: bool = False) -> Network:
+class Taxonomy(NamedTuple):
+    answers: int
+    """How many categories can be answers."""
+    lineages: np.ndarray
+    """Categories by depth, padded with -1."""
+
+
+def fit_network(held_out: HeldOut, taxonomy: Taxonomy, *, semantic: bool = False) -> Network:
     width = held_out.signals.shape[2]
-    linear, constant = prior(width, categories, semantic)
+    linear, constant = prior(width, taxonomy.answers, semantic)
     # Columns are the hidden units, then the linear term. Rows are the signals, then their maxima.
     weights, bias = np.zeros((2 * width, HIDDEN + 1)), np.zeros(HIDDEN + 1)
     output = np.zeros(HIDDEN)
-    if len(held_out.truths) >= FEWEST_TEXTS:
+    if learns := len(held_out.truths) >= FEWEST_TEXTS:
         with threadpool_limits(1):  # on matrices this small, threads only wait for each other
-            weights, bias, output = _learn(held_out, linear, constant)
+            weights, bias, output = _learn(held_out, taxonomy, linear, constant)
     weights[:, -1] += linear
     bias[-1] += constant
     weights = np.ascontiguousarray(np.column_stack([weights, -weights[:, -1]]))
     bias, output = np.append(bias, -bias[-1]), np.append(output, [1, -1])
-    return Network(bias, weights[:width], weights[width:], output)
+    network = Network(bias, weights[:width], weights[width:], output)
+    return calibrated(network, *held_out) if learns else network
 
 
 def _learn(
-    held_out: HeldOut, linear: np.ndarray, constant: float
+    held_out: HeldOut, taxonomy: Taxonomy, linear: np.ndarray, constant: float
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """What to add to the prior, for signals as they come."""
     candidates, signals, truths = held_out
@@ -58,10 +68,21 @@ def _learn(
     inputs -= mean
     inputs /= spread
     offsets = np.where(present, priors, -1e4).astype(np.float32)
-    weights, bias, output = _descend(inputs, offsets, candidates == truths[:, None])
+    right, nearness = candidates == truths[:, None], _nearness(held_out, taxonomy.lineages)
+    weights, bias, output = _descend(inputs, offsets, right, nearness)
     weights = weights.astype(float) / spread[:, None]
     own, gap = weights[:width], weights[width:]
     return np.concatenate([own + gap, -gap]), bias - mean @ weights, output.astype(float)
+
+
+def _nearness(held_out: HeldOut, lineages: np.ndarray) -> np.ndarray:
+    """The F1 of each candidate's path against the true one."""
+    found, true = lineages[held_out.candidates], lineages[held_out.truths][:, None]
+    shared, lengths = (
+        (found == true) & (true >= 0),
+        (found >= 0).sum(axis=2) + (true >= 0).sum(axis=2),
+    )
+    return (2 * shared.sum(axis=2) / lengths).astype(np.float32)
 
 
 def _least_spread(width: int) -> np.ndarray:
@@ -71,8 +92,13 @@ def _least_spread(width: int) -> np.ndarray:
     return np.tile(floors, 2)
 
 
-def _descend(inputs: np.ndarray, offsets: np.ndarray, right: np.ndarray) -> list[np.ndarray]:
-    """AdamW on the softmax over each text's candidates and "none of them"."""
+def _descend(
+    inputs: np.ndarray, offsets: np.ndarray, right: np.ndarray, nearness: np.ndarray
+) -> list[np.ndarray]:
+    """AdamW on the softmax over each text's candidates and "none of them".
+
+    The candidates' expected `nearness` is rewarded too, so that a miss stays in the right branch.
+    """
     texts, _, width = inputs.shape
     random = np.random.default_rng(0)
     shapes = (width, HIDDEN + 1), (HIDDEN + 1,), (HIDDEN,)
@@ -91,6 +117,8 @@ def _descend(inputs: np.ndarray, offsets: np.ndarray, right: np.ndarray) -> list
         shift = scores.max(axis=1, keepdims=True, initial=0)
         odds = np.exp(np.maximum(scores - shift, -25))  # tinier floats are slow
         errors = odds / (np.exp(-shift) + odds.sum(axis=1, keepdims=True)) - right[batch]
+        shares, near = odds / odds.sum(axis=1, keepdims=True), nearness[batch]
+        errors -= NEARNESS_REWARD * shares * (near - (shares * near).sum(axis=1, keepdims=True))
         errors = errors.reshape(-1, 1) / BATCH
         at_units = np.concatenate([errors * output * (hidden > 0), errors], axis=1)
         gradients = (

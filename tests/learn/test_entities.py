@@ -51,7 +51,7 @@ def test_a_known_weight_is_recovered(weight):
     signals = np.zeros((*candidates.shape, entities.ENTITY + 1))
     signals[:, :, [entities.SEARCH, entities.ENTITY]] = rng.random((*candidates.shape, 2))
     network = fit_network(
-        HeldOut(candidates[:0], signals[:0], candidates[:0, 0]), Taxonomy(4, None)
+        HeldOut(candidates[:0], signals[:0], candidates[:0, 0], None), Taxonomy(4, None)
     )
     blind = confidences(signals, candidates, network)
     odds = blind / (1 - blind.sum(axis=1, keepdims=True)) * np.exp(weight * signals[:, :, -1])
@@ -59,5 +59,5 @@ def test_a_known_weight_is_recovered(weight):
     shares = odds / odds.sum(axis=1, keepdims=True)
     truths = rng.multinomial(1, shares).argmax(axis=1)
 
-    fitted = entities.with_entities(network, HeldOut(candidates, signals, truths))
+    fitted = entities.with_entities(network, HeldOut(candidates, signals, truths, truths >= 0))
     assert confidences(signals, candidates, fitted) == pytest.approx(shares[:, :-1], abs=0.06)

@@ -37,7 +37,9 @@ def _joined(parts: list[HeldOut]) -> HeldOut:
     """Empties the list, so that the signals are not in memory twice."""
     if not parts:
         signals = np.empty((0, 1, len(NAMES) + len(OUTSIDE)))
-        return HeldOut(np.empty((0, 1), np.int32), signals, np.empty(0, np.int32))
+        return HeldOut(
+            np.empty((0, 1), np.int32), signals, np.empty(0, np.int32), np.empty(0, bool)
+        )
     joined = HeldOut(*map(np.concatenate, zip(*parts, strict=True)))
     parts.clear()
     return joined
@@ -57,7 +59,7 @@ def _store_network(connection: Connection, network: Network, *, semantic: bool) 
 
 def _store_reach(connection: Connection, held_out: HeldOut, network: Network) -> None:
     missed = (held_out.candidates != held_out.truths[:, None]).all(axis=1)
-    candidates, signals, truths = (each[missed] for each in held_out)
+    candidates, signals, truths, _ = held_out.taken(missed)
     sure = confidences(signals.astype(float), candidates, network)
     texts, places = np.nonzero(candidates >= 0)
     rows = {

@@ -59,8 +59,7 @@ def without_entities(held_out: HeldOut, count: int) -> HeldOut:
     candidates, signals = held_out.candidates[:, :count].copy(), held_out.signals[:, :count].copy()
     added = (signals[:, :, ENTITY] > 0) & (signals[:, :, SEARCH] == 0)
     candidates[added], signals[added], signals[:, :, ENTITY] = -1, 0, 0
-    found = candidates[:, 0] >= 0
-    return HeldOut(candidates[found], signals[found], held_out.truths[found])
+    return held_out._replace(candidates=candidates, signals=signals).taken(candidates[:, 0] >= 0)
 
 
 def with_entities(network: Network, held_out: HeldOut) -> Network:
@@ -72,7 +71,7 @@ def with_entities(network: Network, held_out: HeldOut) -> Network:
         return _weighted(network, PRIOR)
     from scipy.optimize import minimize
 
-    candidates, signals, truths = (each[named] for each in held_out)
+    candidates, signals, truths, _ = held_out.taken(named)
     right = candidates == truths[:, None]
     own = signals[:, :, ENTITY]
     inputs = np.stack([own, np.broadcast_to(own.max(axis=1, keepdims=True), own.shape)], axis=2)

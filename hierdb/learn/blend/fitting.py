@@ -87,20 +87,21 @@ class _Fitting:
         del derived, trainer
         texts = cache(lambda: corpus.texts_of(*spans))
         entities = held_out_entities(corpus.connection, texts, examples.categories, index.allowed)
-        self.plain += self._signalled(index, examples, [entities, None, None])
+        self.plain += self._signalled(index, examples, fold, [entities, None, None])
         if self.embedded:
             vectors = self.embedded.vectors(texts().to_pylist())
             meanings = self.embedded.meanings(fold).signals(vectors, index.allowed)
-            self.semantic += self._signalled(index, examples, [entities, *meanings])
+            self.semantic += self._signalled(index, examples, fold, [entities, *meanings])
 
     def _signalled(
-        self, index: Index, examples: Examples, outside: list[Outside | None]
+        self, index: Index, examples: Examples, fold: Span, outside: list[Outside | None]
     ) -> Iterator[HeldOut]:
         def signalled(part: slice) -> HeldOut:
             candidates, found = index.signals(examples.sliced(part), self.candidates, outside, part)
             truths = examples.categories[part]
-            kept = (candidates[:, 0] >= 0) & index.allowed[truths]
-            return HeldOut(candidates[kept], found[kept].astype(np.float32), truths[kept])
+            unseen = (examples.lots[part] >= fold[0]) & (examples.lots[part] < fold[1])
+            everything = HeldOut(candidates, found.astype(np.float32), truths, unseen)
+            return everything.taken((candidates[:, 0] >= 0) & index.allowed[truths])
 
         return in_parallel(signalled, chunks(len(examples.lots)), self.corpus.threads)
 

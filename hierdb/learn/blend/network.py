@@ -28,6 +28,11 @@ class HeldOut(NamedTuple):
     """Texts by candidates, with -1 where there are fewer."""
     signals: np.ndarray
     truths: np.ndarray
+    unseen: np.ndarray
+    """False for the few texts that the fold's model was trained on."""
+
+    def taken(self, rows: np.ndarray) -> "HeldOut":
+        return HeldOut(*(each[rows] for each in self))
 
 
 class Taxonomy(NamedTuple):
@@ -51,14 +56,14 @@ def fit_network(held_out: HeldOut, taxonomy: Taxonomy, *, semantic: bool = False
     weights = np.ascontiguousarray(np.column_stack([weights, -weights[:, -1]]))
     bias, output = np.append(bias, -bias[-1]), np.append(output, [1, -1])
     network = Network(bias, weights[:width], weights[width:], output)
-    return calibrated(network, *held_out) if learns else network
+    return calibrated(network, *held_out.taken(held_out.unseen)[:3]) if learns else network
 
 
 def _learn(
     held_out: HeldOut, taxonomy: Taxonomy, linear: np.ndarray, constant: float
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """What to add to the prior, for signals as they come."""
-    candidates, signals, truths = held_out
+    candidates, signals, truths, _ = held_out
     width, present = signals.shape[2], candidates >= 0
     best = signals.max(axis=1, where=present[:, :, None], initial=-np.inf, keepdims=True)
     priors = signals @ linear[:width] + best @ linear[width:] + constant

@@ -1,0 +1,79 @@
+"""The README, the tutorial and the other general pages say what the product does."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+
+from hierdb.methods import blend
+from tests.cli import reference
+from tests.pages import examples
+from tests.programs import DOCS
+
+README = DOCS.parent / "README.md"
+
+
+def shell(script, folder):
+    launcher = 'hierdb() { "$PYTHON" -m hierdb "$@"; }\n'
+    environment = os.environ | {"PYTHON": sys.executable}
+    done = subprocess.run(
+        ["bash", "-ec", launcher + script], cwd=folder, env=environment, capture_output=True
+    )
+    assert done.returncode == 0, done.stderr.decode()
+    return done.stdout.decode()
+
+
+def without_numbers(table):
+    return [re.sub(r"[\d.\s-]+", " ", line) for line in table.strip().splitlines()]
+
+
+def test_the_readme_shows_real_results(tmp_path):
+    shell("hierdb demo", tmp_path)
+    for session in examples(README, "console"):
+        command, _, shown = session.removeprefix("$ ").partition("\n")
+        assert without_numbers(shell(command, tmp_path)) == without_numbers(shown)
+    (query,) = examples(README, "sql")
+    with duckdb.connect(tmp_path / "demo.duckdb", read_only=True) as database:
+        found = [row[2] for row in database.sql(query).fetchall()]
+    assert found == re.findall(r"^-- \d +\d +(.+?)  ", query, re.MULTILINE)
+
+
+def test_the_tutorial_runs(tmp_path):
+    _, first, taught, _, in_sql, _ = (shell(each, tmp_path) for each in examples("tutorial.md", "sh"))
+    assert "Tools > Hammers" in first and "Kitchen > Kettles" in first
+    assert "Frying Pans" not in first and "Knives" not in first
+    assert "Kitchen > Frying Pans" in taught
+    assert "Frying Pans" in in_sql and "Knives" in in_sql
+    assert (tmp_path / "app.duckdb").exists()
+
+
+def test_the_python_page_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(examples("python.md", "python")[0], {})
+    assert Path("shop.duckdb").exists()
+
+
+def test_the_command_reference_is_current():
+    assert reference.PAGE.read_text(encoding="utf-8") == reference.page()
+
+
+def test_the_default_methods_page_lists_its_parameters():
+    page = (DOCS / "blend.md").read_text(encoding="utf-8")
+    for parameter in blend.METHOD.parameters:
+        assert f"| `{parameter.name}` | {parameter.default if parameter.default != '' else 'none'} |" in page
+
+
+def test_links_lead_somewhere_and_the_readme_lists_every_page():
+    pages = [README, *DOCS.glob("*.md")]
+    targets = {
+        page: {
+            (page.parent / link).resolve()
+            for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
+        }
+        for page in pages
+    }
+    assert [each for found in targets.values() for each in found if not each.exists()] == []
+    assert {page.resolve() for page in pages[1:]} <= targets[README]

@@ -42,7 +42,9 @@ def test_the_readme_shows_real_results(tmp_path):
 
 
 def test_the_tutorial_runs(tmp_path):
-    _, first, taught, _, in_sql, _ = (shell(each, tmp_path) for each in examples("tutorial.md", "sh"))
+    _, first, taught, _, in_sql, _ = (
+        shell(each, tmp_path) for each in examples("tutorial.md", "sh")
+    )
     assert "Tools > Hammers" in first and "Kitchen > Kettles" in first
     assert "Frying Pans" not in first and "Knives" not in first
     assert "Kitchen > Frying Pans" in taught
@@ -63,7 +65,10 @@ def test_the_command_reference_is_current():
 def test_the_default_methods_page_lists_its_parameters():
     page = (DOCS / "blend.md").read_text(encoding="utf-8")
     for parameter in blend.METHOD.parameters:
-        assert f"| `{parameter.name}` | {parameter.default if parameter.default != '' else 'none'} |" in page
+        assert (
+            f"| `{parameter.name}` | {parameter.default if parameter.default != '' else 'none'} |"
+            in page
+        )
 
 
 def test_links_lead_somewhere_and_the_readme_lists_every_page():

@@ -15,10 +15,10 @@ from hierdb.parameters import Values
 from hierdb.read.layout import Source
 from hierdb.score import entities
 from hierdb.score.engine import Engine, Prediction, Request
-from hierdb.score.lookup import exact_path
 from hierdb.score.stored_sql import StoredSql
 from hierdb.store import scripts
 from hierdb.store.connection import Resources
+from hierdb.store.lookup import exact_path
 from hierdb.store.reading import Snapshot
 
 if TYPE_CHECKING:

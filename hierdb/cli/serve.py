@@ -31,7 +31,7 @@ def serve(
         from hierdb.server.app import create_app
     except ModuleNotFoundError as error:
         raise HierDBError(
-            f"The server needs {error.name}. Install it with: pip install 'hierdb[serve]'"
+            f"The server needs {error.name}. Install it with: pip install '.[serve]'"
         ) from None
 
     with listening.listen(host, port) as listener:

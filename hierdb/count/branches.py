@@ -8,9 +8,9 @@ from hierdb.errors import UsageError
 from hierdb.paths import KEY_SEPARATOR, SEPARATOR
 from hierdb.read.known import KnownCategories
 from hierdb.read.labels import BadLabel, mend_spacing, split_label, to_key
-from hierdb.score.lookup import exact_path
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
+from hierdb.store.lookup import exact_path
 
 
 def remove_branch(connection: Connection, typed: str) -> None:

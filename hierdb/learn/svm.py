@@ -15,7 +15,7 @@ try:
     from sklearn.feature_selection import chi2
     from sklearn.svm import LinearSVC
 except ImportError:
-    raise HierDBError("SVMs need scikit-learn. Run: pip install 'hierdb[sklearn]'") from None
+    raise HierDBError("SVMs need scikit-learn. Run: pip install '.[sklearn]'") from None
 
 # scikit-learn's weights are dense, so a wide fork is trained a few classes at a time.
 CLASSES_AT_ONCE = 100

@@ -4,8 +4,8 @@ import pyarrow as pa
 
 from hierdb.errors import UsageError
 from hierdb.limits import MAX_PATH_DEPTH
-from hierdb.score.lookup import exact_path
 from hierdb.store import scripts
+from hierdb.store.lookup import exact_path
 from hierdb.store.reading import Snapshot
 
 

@@ -22,7 +22,7 @@ def derive(connection: Connection, values: Values) -> None:
 
 
 def engine(snapshot: Snapshot, values: Values) -> Engine:
-    from hierdb.score.deep_svm import DeepSvm
+    from hierdb.learn.deep_svm import DeepSvm
 
     return DeepSvm(snapshot, values)
 

@@ -1,4 +1,4 @@
-"""hierdb as a scikit-learn classifier. It needs the extra: pip install 'hierdb[sklearn]'"""
+"""hierdb as a scikit-learn classifier. It needs the extra: pip install '.[sklearn]'"""
 
 from hierdb.sklearn.classifier import HierDBClassifier
 

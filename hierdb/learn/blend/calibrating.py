@@ -1,4 +1,4 @@
-"""Make a network's confidences the probabilities that held-out texts bear out."""
+"""Make the best answer's confidence the probability that held-out texts bear out."""
 
 import numpy as np
 
@@ -6,27 +6,35 @@ from hierdb.score.memory.compiling import chunks
 from hierdb.score.memory.network import Network, confidences
 
 STEADINESS = 20
+"""A pull towards no change, which only matters with few texts."""
 
 
-def calibrated(
+def calibration(
     network: Network, candidates: np.ndarray, signals: np.ndarray, truths: np.ndarray
-) -> Network:
-    """Scale and shift the scores, which leaves their order as it is."""
-    present, right = candidates >= 0, candidates == truths[:, None]
-    parts = chunks(len(truths), 2048)
+) -> np.ndarray:
+    """The scale and the shift that suit the network's scores best."""
     shares = np.concatenate(
-        [confidences(signals[p].astype(float), candidates[p], network) for p in parts]
+        [confidences(signals[p].astype(float), candidates[p], network) for p in chunks(len(truths))]
     )
     scores = np.log(shares.clip(1e-30) / (1 - shares.sum(axis=1, keepdims=True)).clip(1e-12))
+    texts, best = np.arange(len(truths)), scores.argmax(axis=1)
+    right = candidates[texts, best] == truths
+    rivals = candidates >= 0
+    rivals[texts, best] = False
     inputs, fitted = np.stack([scores, np.ones_like(scores)], axis=2), np.array([1.0, 0.0])
-    for _ in range(8):  # Newton's method, with a pull towards no change
-        odds = np.exp(inputs @ fitted) * present
-        shares = odds / (1 + odds.sum(axis=1, keepdims=True))
-        means = np.einsum("tc,tci->ti", shares, inputs)
-        slope = means.sum(axis=0) - inputs[right].sum(axis=0) + STEADINESS * (fitted - [1, 0])
-        curve = np.einsum("tc,tci,tcj->ij", shares, inputs, inputs) - means.T @ means
-        fitted -= np.linalg.solve(curve + STEADINESS * np.eye(2), slope).clip(-0.25, 0.25)
-    scale, shift = fitted
+    for _ in range(10):  # Gauss-Newton, on the log odds of the best candidate against all else
+        odds = np.exp(inputs @ fitted) * rivals
+        others = 1 + odds.sum(axis=1)
+        sure = 1 / (1 + others * np.exp(-inputs[texts, best] @ fitted))
+        slopes = inputs[texts, best] - np.einsum("tc,tci->ti", odds, inputs) / others[:, None]
+        gradient = (sure - right) @ slopes + STEADINESS * (fitted - [1, 0])
+        curvature = (slopes.T * sure * (1 - sure)) @ slopes + STEADINESS * np.eye(2)
+        fitted -= np.linalg.solve(curvature, gradient).clip(-0.2, 0.2)
+    return fitted
+
+
+def rescaled(network: Network, scale: float, shift: float) -> Network:
+    """This leaves the order of the candidates as it is."""
     bias = network.bias.copy()
     bias[-2:] += shift / scale * network.output[-2:]
     return network._replace(bias=bias, output=scale * network.output)

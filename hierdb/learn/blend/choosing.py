@@ -42,7 +42,8 @@ def _joined(parts: list[HeldOut]) -> HeldOut:
         )
     joined = HeldOut(*map(np.concatenate, zip(*parts, strict=True)))
     parts.clear()
-    return joined
+    # Where most categories have one example, few texts can be held out. The seen must stay fewer.
+    return joined.taken(joined.unseen | ((~joined.unseen).cumsum() <= joined.unseen.sum() // 8))
 
 
 def _store_network(connection: Connection, network: Network, *, semantic: bool) -> None:

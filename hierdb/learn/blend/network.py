@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from hierdb.learn.blend.calibrating import calibrated
+from hierdb.learn.blend.calibrating import calibration, rescaled
 from hierdb.learn.blend.prior import prior
 from hierdb.score.memory.network import UNITS, Network
 from hierdb.score.memory.signals import NAMES, TRAITS
 
 HIDDEN = UNITS - 2  # two units pass the linear term on: x = max(0, x) - max(0, -x)
-FEWEST_TEXTS = 50
+FEWEST_TEXTS, MANY_TEXTS = 50, 10_000
 BATCH, PASSES, FEWEST_STEPS, MOST_STEPS = 32, 25, 300, 3000
 RATE, DECAY = 0.01, 0.15
 NEARNESS_REWARD = 3
@@ -43,20 +43,33 @@ class Taxonomy(NamedTuple):
 
 
 def fit_network(held_out: HeldOut, taxonomy: Taxonomy, *, semantic: bool = False) -> Network:
+    network = _uncalibrated(held_out, taxonomy, semantic)
+    texts = len(held_out.truths)
+    if texts < FEWEST_TEXTS:
+        return network
+    # It is too sure of the texts that it learned from, unless they are many. A twin that lacks a
+    # quarter of them shows by how much.
+    twin, judged = network, held_out.unseen
+    if texts < MANY_TEXTS:
+        judged = judged & (judged.cumsum() % 4 == 1)
+        twin = _uncalibrated(held_out.taken(~judged), taxonomy, semantic)
+    return rescaled(network, *calibration(twin, *held_out.taken(judged)[:3]))
+
+
+def _uncalibrated(held_out: HeldOut, taxonomy: Taxonomy, semantic: bool) -> Network:
     width = held_out.signals.shape[2]
     linear, constant = prior(width, taxonomy.answers, semantic)
     # Columns are the hidden units, then the linear term. Rows are the signals, then their maxima.
     weights, bias = np.zeros((2 * width, HIDDEN + 1)), np.zeros(HIDDEN + 1)
     output = np.zeros(HIDDEN)
-    if learns := len(held_out.truths) >= FEWEST_TEXTS:
+    if len(held_out.truths) >= FEWEST_TEXTS:
         with threadpool_limits(1):  # on matrices this small, threads only wait for each other
             weights, bias, output = _learn(held_out, taxonomy, linear, constant)
     weights[:, -1] += linear
     bias[-1] += constant
     weights = np.ascontiguousarray(np.column_stack([weights, -weights[:, -1]]))
     bias, output = np.append(bias, -bias[-1]), np.append(output, [1, -1])
-    network = Network(bias, weights[:width], weights[width:], output)
-    return calibrated(network, *held_out.taken(held_out.unseen)[:3]) if learns else network
+    return Network(bias, weights[:width], weights[width:], output)
 
 
 def _learn(

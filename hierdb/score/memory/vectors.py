@@ -8,7 +8,6 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-
 _intrinsic: Any = intrinsic  # callers leave out the first parameter, which mypy cannot know
 
 

@@ -2,17 +2,17 @@ CREATE TABLE _hierdb.blend_features (
     feature_id INTEGER NOT NULL,
     kind TINYINT NOT NULL,
     feature VARCHAR NOT NULL,
-    common BOOLEAN NOT NULL,
     idf FLOAT NOT NULL,
     mass FLOAT NOT NULL,
     cutoff FLOAT NOT NULL
 );
 COMMENT ON TABLE _hierdb.blend_features IS 'What the default method looks for in a text';
 COMMENT ON COLUMN _hierdb.blend_features.kind IS '0: a stem, 1: two stems in a row, 2: a 4-gram';
-COMMENT ON COLUMN _hierdb.blend_features.common IS
-    'True for a stem that is also looked for inside rarer words';
 COMMENT ON COLUMN _hierdb.blend_features.mass IS 'Its amount in all examples and names together';
 COMMENT ON COLUMN _hierdb.blend_features.cutoff IS 'The least search weight on its short list';
+
+CREATE TABLE _hierdb.blend_pieces (feature VARCHAR NOT NULL);
+COMMENT ON TABLE _hierdb.blend_pieces IS 'The common stems, which are also looked for inside rarer words';
 
 CREATE TABLE _hierdb.blend_weights (
     feature_id INTEGER NOT NULL,

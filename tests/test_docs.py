@@ -65,10 +65,8 @@ def test_the_command_reference_is_current():
 def test_the_default_methods_page_lists_its_parameters():
     page = (DOCS / "blend.md").read_text(encoding="utf-8")
     for parameter in blend.METHOD.parameters:
-        assert (
-            f"| `{parameter.name}` | {parameter.default if parameter.default != '' else 'none'} |"
-            in page
-        )
+        default = "none" if parameter.default == "" else parameter.default
+        assert f"| `{parameter.name}` | {default} |" in page
 
 
 def test_links_lead_somewhere_and_the_readme_lists_every_page():

@@ -3,7 +3,7 @@
 import tempfile
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -85,6 +85,14 @@ def attach(
         ((used,),) = connection.execute(query, [alias]).fetchall()
         if used > status.st_size:
             raise ModelError(f"{file} is damaged: its end is missing. Copy or build it again.")
+
+
+def release_memory(connection: Connection) -> None:
+    """Drop the blocks that DuckDB keeps cached, to leave room for work outside it."""
+    ((limit,),) = connection.execute("SELECT current_setting('memory_limit')").fetchall()
+    with suppress(duckdb.OutOfMemoryException):
+        connection.execute("SET memory_limit = '64MB'")
+    connection.execute("SET memory_limit = ?", [limit])
 
 
 @contextmanager

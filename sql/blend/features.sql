@@ -31,7 +31,7 @@ WITH _spans AS (
 _longest AS (
     SELECT word, start, max(feature) AS feature, start + max(size) AS reach
     FROM (SELECT word, start, size, substring(head, start, size) AS feature FROM _spans)
-    SEMI JOIN (SELECT feature FROM _hierdb.blend_features WHERE common) USING (feature)
+    SEMI JOIN _hierdb.blend_pieces USING (feature)
     GROUP BY word, start
 )
 SELECT word, feature
@@ -56,9 +56,7 @@ _leading AS MATERIALIZED (FROM query_table(placed) WHERE place < _hierdb.words_r
 _leading_words AS MATERIALIZED (SELECT DISTINCT word FROM _leading),
 _rare_words AS (
     FROM _leading_words
-    ANTI JOIN (
-        FROM _terms WHERE term IN (SELECT feature FROM _hierdb.blend_features WHERE common)
-    ) USING (word)
+    ANTI JOIN (FROM _terms WHERE term IN (FROM _hierdb.blend_pieces)) USING (word)
 ),
 _within_words AS (
     SELECT word, 0 AS kind, feature FROM _hierdb.pieces('_rare_words')
@@ -77,8 +75,8 @@ _occurrences AS (
 ),
 _found AS (
     SELECT text_id, feature_id, kind, idf, min(place) AS place
-    FROM _occurrences
-    JOIN _hierdb.blend_features USING (kind, feature)
+    FROM (SELECT * REPLACE (kind::TINYINT AS kind) FROM _occurrences)
+    JOIN _hierdb.blend_features USING (feature, kind)
     GROUP BY ALL
 )
 SELECT

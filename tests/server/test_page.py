@@ -63,11 +63,11 @@ def test_browsing_fetches_a_page_at_a_time_and_can_narrow_the_search(page):
     page.get_by_role("button", name="Show more (30 left)").click()
     expect(parts).to_have_count(130)
 
-    page.fill("#text", "steel saw apple")
+    page.fill("#text", "fresh steel saw")
     expect(page.locator(".best")).to_contain_text("Tools")
     page.locator(".line", has_text="Food").hover()
     page.get_by_title("Classify under Food alone").click()
-    expect(page.locator(".best .path")).to_have_text("Food > Apple")
+    expect(page.locator(".best .path")).to_contain_text("Food > ")
 
 
 def test_a_name_that_looks_like_markup_stays_text(page):

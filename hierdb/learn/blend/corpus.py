@@ -16,7 +16,7 @@ from hierdb.score.memory.features import Found, Reader
 from hierdb.score.memory.strings import Strings
 from hierdb.score.memory.words import Lexicon
 from hierdb.store import scripts
-from hierdb.store.connection import Connection
+from hierdb.store.connection import Connection, release_memory
 
 BLOCK_BYTES = 2**21
 Span = tuple[float, float]
@@ -45,6 +45,7 @@ class Examples(NamedTuple):
 class Corpus:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
+        release_memory(connection)
         self.threads = scripts.scalar(connection, "SELECT current_setting('threads')")
         self.folder = Path(
             scripts.scalar(connection, "SELECT current_setting('temp_directory')")
@@ -64,8 +65,10 @@ class Corpus:
         every_text = chain([names], self._spooled(texts))
         words = in_parallel(self.lexicon.words, every_text, self.threads)
         self.features = vocabulary(connection, self.lexicon, words)
+        release_memory(connection)
         self.kinds = np.array(self.features["kind"], np.uint8)
-        reader = Reader(self.lexicon, self.features)
+        pieces = self.features["feature"].filter(self.features["common"])
+        reader = Reader(self.lexicon, self.features, pieces)
         self.names = reader.find(names)
 
         def featured(block: list[np.ndarray]) -> list[np.ndarray]:
@@ -77,6 +80,7 @@ class Corpus:
             self.occurrences += len(block[1])
             by_example.append(block[-3:])
         self.words, self.categories, self.lots = map(np.concatenate, zip(*by_example, strict=True))
+        pa.default_memory_pool().release_unused()
 
     def padded_lineages(self) -> np.ndarray:
         depths = np.diff(self.lineage_starts)

@@ -11,7 +11,7 @@ from hierdb.learn.blend.deriving import Derived
 from hierdb.score.memory.compiling import chunks
 from hierdb.score.memory.signals import BRANCH_COLUMNS
 from hierdb.store import scripts
-from hierdb.store.connection import Connection
+from hierdb.store.connection import Connection, release_memory
 
 ROW_GROUP = 122_880
 """DuckDB writes whole ones straight to the file, each on a thread."""
@@ -66,3 +66,4 @@ def _registered(connection: Connection, rows: pa.Table) -> Iterator[None]:
     )
     yield
     connection.unregister("work_blend_rows")
+    release_memory(connection)

@@ -40,16 +40,17 @@ class Found(NamedTuple):
 
 
 class Reader:
-    """Turns texts into the ids of a table with the rows (feature_id, kind, feature, common)."""
+    """Turns texts into the ids of a table with the rows (feature_id, kind, feature)."""
 
-    def __init__(self, lexicon: Lexicon, features: pa.Table) -> None:
+    def __init__(self, lexicon: Lexicon, features: pa.Table, pieces: pa.ChunkedArray) -> None:
+        """`pieces` are the stems to look for inside other words."""
         self.lexicon = lexicon
         ids, kinds = (
             features[name].to_numpy().astype(np.uint64) for name in ("feature_id", "kind")
         )
         keys = keys_of(Strings.of(features["feature"]))
         self._table = hash_table(keys + kinds, ids + 1)
-        common = keys[features["common"].to_numpy()]
+        common = keys_of(Strings.of(pieces))
         self._common = hash_table(common, common)
         self.size = int(ids.max(initial=0)) + 1
 

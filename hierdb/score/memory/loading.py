@@ -20,10 +20,9 @@ from hierdb.store.connection import Connection
 
 def load_reader(cursors: Cursors) -> Reader:
     with cursors() as cursor:
-        features = cursor.sql(
-            "SELECT feature_id, kind, feature, common FROM _hierdb.blend_features"
-        )
-        return Reader(Lexicon(cursors), features.to_arrow_table())
+        features = cursor.sql("SELECT feature_id, kind, feature FROM _hierdb.blend_features")
+        pieces = cursor.table("_hierdb.blend_pieces").to_arrow_table()["feature"]
+        return Reader(Lexicon(cursors), features.to_arrow_table(), pieces)
 
 
 def load_index(connection: Connection, reader: Reader) -> Index:

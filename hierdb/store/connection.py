@@ -89,10 +89,13 @@ def attach(
 
 def release_memory(connection: Connection) -> None:
     """Drop the blocks that DuckDB keeps cached, to leave room for work outside it."""
-    ((limit,),) = connection.execute("SELECT current_setting('memory_limit')").fetchall()
+    # The setting reads back rounded down, so it is noted only once.
+    connection.execute(
+        "SET VARIABLE memory = coalesce(getvariable('memory'), current_setting('memory_limit'))"
+    )
     with suppress(duckdb.OutOfMemoryException):
         connection.execute("SET memory_limit = '64MB'")
-    connection.execute("SET memory_limit = ?", [limit])
+    connection.execute("SET memory_limit = getvariable('memory')")
 
 
 @contextmanager

@@ -18,7 +18,7 @@ from hierdb.score.memory.words import Lexicon
 from hierdb.store import scripts
 from hierdb.store.connection import Connection, release_memory
 
-BLOCK_BYTES = 2**21
+BLOCK_BYTES = 2**20
 Span = tuple[float, float]
 """The examples whose lots lie from the first number to below the second."""
 
@@ -70,6 +70,8 @@ class Corpus:
         pieces = self.features["feature"].filter(self.features["common"])
         reader = Reader(self.lexicon, self.features, pieces)
         self.names = reader.find(names)
+        name_sizes = np.append(0, np.diff(self.names.starts)[self.lineages].cumsum())
+        self.path_sizes = np.diff(name_sizes[self.lineage_starts])
 
         def featured(block: list[np.ndarray]) -> list[np.ndarray]:
             return [*reader.find(Strings.over(*block[:2])), *block[2:]]

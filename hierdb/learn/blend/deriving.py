@@ -50,7 +50,12 @@ class Derived:
         shared_stems = is_stem & (spread.texts != 1)
         del spread, totals
         self.masses, self.search = shortened(
-            in_parallel(weighed, blocks, corpus.threads), is_long, is_stem, shortlist, self.cutoffs
+            in_parallel(weighed, blocks, corpus.threads),
+            is_long,
+            is_stem,
+            shortlist,
+            self.cutoffs,
+            Spool(corpus.folder),
         )
         self.listed = self.search >= self.cutoffs[self.masses.features]
         """Which rows are on the short lists. The rest are stems, for searches under a branch."""

@@ -35,9 +35,7 @@ def masses_of(
     corpus: Corpus, categories: np.ndarray, examples: Examples, counted: np.ndarray
 ) -> tuple[Masses, np.ndarray]:
     """The masses of the ascending `categories`, and how many texts and names give each."""
-    name_sizes = np.append(0, np.diff(corpus.names.starts)[corpus.lineages].cumsum())
-    path_sizes = np.diff(name_sizes[corpus.lineage_starts])
-    room = len(examples.found.ids) + path_sizes[categories].sum()
+    room = len(examples.found.ids) + corpus.path_sizes[categories].sum()
     kinds = np.int32, np.int32, np.float32, np.float32, np.uint8
     masses, texts = Masses(*(np.zeros(room, kind) for kind in kinds)), np.zeros(room, np.float32)
     count = _accumulate(

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from hierdb.learn.blend.masses import Masses
+from hierdb.learn.blend.spool import Spool
 from hierdb.score.memory.compiling import kernel
 
 
@@ -15,6 +16,7 @@ def shortened(
     uncut: np.ndarray,
     size: int,
     cutoffs: np.ndarray,
+    spool: Spool,
 ) -> tuple[Masses, np.ndarray]:
     """The masses and search weights that reach their feature's cutoff, by feature and category.
 
@@ -26,23 +28,28 @@ def shortened(
     def reach(features: np.ndarray, search: np.ndarray) -> np.ndarray:
         return np.flatnonzero((search >= cutoffs[features]) | uncut[features]).astype(np.int32)
 
-    parts: list[list[np.ndarray]] = [[] for _ in (*Masses._fields, "search")]
     for masses, search in blocks:
         _raise_cutoffs(masses.features, search, list_of, best, cutoffs)
         rows = reach(masses.features, search)
-        for part, column in zip(parts, (*masses, search), strict=True):
-            part.append(column[rows])
+        spool.append([column[rows] for column in (*masses, search)])
+
+    kept = [reach(block[0], block[-1]) for block in spool]
+    ends = np.cumsum([len(rows) for rows in kept])
+    columns = [np.empty(ends[-1], column.dtype) for column in next(iter(spool))]
+    for block, rows, end in zip(spool, kept, ends, strict=True):
+        for column, part in zip(columns, block, strict=True):
+            column[end - len(rows) : end] = part[rows]
+    del kept
+    order = _by_feature(columns[0], len(cutoffs))
     # One column at a time, so that only one is in memory twice.
-    columns = [np.concatenate(parts.pop(0)) for _ in range(len(parts))]
-    order = _by_feature(reach(columns[0], columns[-1]), columns[0], len(cutoffs))
-    *kept, search = (columns.pop(0)[order] for _ in range(len(columns)))
-    return Masses(*kept), search
+    *fields, search = (columns.pop(0)[order] for _ in range(len(columns)))
+    return Masses(*fields), search
 
 
-def _by_feature(rows: np.ndarray, features: np.ndarray, count: int) -> np.ndarray:
+def _by_feature(features: np.ndarray, count: int) -> np.ndarray:
     """A stable counting sort, which SciPy has in the shape of a transposition."""
-    ends = np.array([0, len(rows)], np.int32)
-    return sparse.csr_array((rows, features[rows], ends), (1, count + 1)).tocsc().data
+    rows, ends = np.arange(len(features), dtype=np.int32), np.array([0, len(features)], np.int32)
+    return sparse.csr_array((rows, features, ends), (1, count + 1)).tocsc().data
 
 
 @kernel

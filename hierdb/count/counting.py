@@ -2,8 +2,9 @@
 
 import pyarrow as pa
 
-from hierdb import progress
+from hierdb import limits, progress
 from hierdb.count.language import stems
+from hierdb.errors import InputError
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
 from hierdb.store.settings import read_settings
@@ -20,6 +21,11 @@ def install_text_macros(connection: Connection) -> None:
 
 def count_changes(connection: Connection) -> None:
     """Apply the change that `staging.settle` describes to the counts."""
+    last = scripts.scalar(
+        connection, "SELECT coalesce(max(category_id), 0) FROM _hierdb.categories"
+    )
+    if last >= limits.MAX_CATEGORIES:
+        raise InputError(f"A model can have at most {limits.MAX_CATEGORIES:,} categories.")
     count_words(connection)
     apply_word_counts(connection)
 

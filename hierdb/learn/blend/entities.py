@@ -21,8 +21,8 @@ from hierdb.store.connection import Connection
 from hierdb.store.settings import read_parameters
 
 ENTITY, SEARCH = len(NAMES), NAMES.index("search")
-PRIOR, PRIOR_SPREAD = np.array([10.0, 0.0]), 2.0
-"""What the two weights are taken to be until held-out texts say otherwise."""
+PRIOR, PRIOR_SPREAD = np.array([10.0, 0.0]), 5.0
+"""Until held-out texts say otherwise, a new entity outweighs the known words inside its name."""
 UNTRAINED = np.array([2.0, 0.0])
 """The same for a network that had too few texts to learn from, whose scores lie close together."""
 LINKING = {"weighting": str, "alpha": float, "links": int, "temperature": float}

@@ -34,7 +34,9 @@ class Executor(Engine):
             self._threads = scripts.scalar(cursor, "SELECT current_setting('threads')")
             nodes = cursor.sql(scripts.source("blend/tree")).to_arrow_table().combine_chunks()
             reach = dict(cursor.execute("FROM _hierdb.back_off").fetchall())
-        self._sources = Sources(snapshot, embedding, len(nodes), self._threads)
+        self._sources = Sources(
+            snapshot, self._reader.lexicon, embedding, len(nodes), self._threads
+        )
         parents, depths = (np.array(nodes[name]) for name in ("parent_id", "depth"))
         by_depth = [reach.get(depth, 0.0) for depth in range(depths.max() + 1)]
         self._tree = Tree(parents, depths, np.array(by_depth))

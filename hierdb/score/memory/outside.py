@@ -10,6 +10,7 @@ from hierdb.score.embedding import Embedder
 from hierdb.score.memory import meanings
 from hierdb.score.memory.index import Outside
 from hierdb.score.memory.strings import Strings
+from hierdb.score.memory.words import Lexicon
 from hierdb.store import scripts
 from hierdb.store.reading import Snapshot
 
@@ -19,8 +20,11 @@ MOST_LINKS = 5
 
 
 class Sources:
-    def __init__(self, snapshot: Snapshot, embedding: str, categories: int, threads: int) -> None:
+    def __init__(
+        self, snapshot: Snapshot, lexicon: Lexicon, embedding: str, categories: int, threads: int
+    ) -> None:
         self._snapshot, self._enriched = snapshot, "probase" in snapshot.parameters
+        self._lexicon = lexicon
         self._embedder = Embedder(embedding, threads) if embedding else None
         if self._embedder:
             with snapshot.cursor() as cursor:
@@ -38,10 +42,14 @@ class Sources:
         vectors[[not any(map(str.isalnum, each)) for each in strings]] = 0
         return [entities, *self._meanings.signals(vectors, allowed)]
 
-    def _entities(self, texts: Strings, under: str | None) -> Outside:
+    def _entities(self, texts: Strings, under: str | None) -> Outside | None:
+        # Only an entity with an unknown word counts, and asking SQL takes long.
+        asked = self._lexicon.may_hold_unknown_word(texts)
+        if not asked.any():
+            return None
         with self._snapshot.cursor() as cursor:
             rows = pa.table({"text_id": np.arange(texts.size), "text": texts.arrow()})
-            cursor.register("work_entity_texts", rows)
+            cursor.register("work_entity_texts", rows.filter(asked))
             return listed(
                 scripts.run(cursor, "blend/entities", under=under).fetchnumpy(), texts.size
             )

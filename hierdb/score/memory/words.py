@@ -55,6 +55,12 @@ class Lexicon:
         starts, letters, bounds = self._alphabet.spelled(texts, self._most)
         return Words(starts, letters, bounds, *_stems(letters, bounds, starts[-1], *self._tables))
 
+    def may_hold_unknown_word(self, texts: Strings) -> np.ndarray:
+        """For each text, whether a word has no stem, or lies past those that are read."""
+        words = self.words(texts)
+        unknown = np.append(0, (words.stems == 0).cumsum())[words.starts]
+        return (np.diff(unknown) > 0) | (np.diff(words.starts) == self._most)
+
 
 @kernel
 def _stems(

@@ -55,4 +55,5 @@ def build(
 
 def sizes(model: "hierdb.Model") -> str:
     info = model.info()
-    return f"{info['documents']:,} documents, {info['categories']:,} categories"
+    nouns = (("documents", "document"), ("categories", "category"))
+    return ", ".join(f"{info[many]:,} {one if info[many] == 1 else many}" for many, one in nouns)

@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 _jit: Any = partial(numba.njit, error_model="numpy", no_cfunc_wrapper=True)
 kernel = _jit(cache=True, nogil=True)
 summing = _jit(cache=True, nogil=True, fastmath=True)
-# Without its runtime, a helper does not count references to its arrays, which halves some loops.
+# Without its runtime, a function does not count references to its arrays, which halves some loops.
 inlined = _jit(forceinline=True, no_cpython_wrapper=True, _nrt=False)
 
 CHUNK = 256

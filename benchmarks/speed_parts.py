@@ -12,6 +12,7 @@ from processes import HIERDB, probe, run
 LONG_TEXT_SETS = {"20news", "odp_pages"}
 BUILD_TIME_TARGETS = {"odp_urls": 0.5, "uhtt_products": 1}
 BUILD_MEMORY_TARGETS = {"odp_urls": 0.5}
+UPDATE_TARGETS = {"odp_urls": 0.2}
 MILLION = 1_000_000
 FLAT_MEMORY = 1.25  # the growth allowed for four times the rows
 
@@ -125,6 +126,14 @@ def one_text_command(contest: Contest) -> Iterator[Comparison]:
     )
 
 
+def update(contest: Contest) -> Iterator[Comparison]:
+    taken = probe("hierdb_python", "add", contest.model, contest.data.test)["seconds"]
+    target = UPDATE_TARGETS.get(contest.data.name)
+    yield Comparison(
+        "add 100 rows, s", taken, "the build", contest.our_build["seconds"], at_most=target
+    )
+
+
 def million_command(contest: Contest) -> Iterator[Comparison]:
     quarter_file, million_file = contest.lengthened(MILLION // 4), contest.lengthened(MILLION)
     command = HIERDB, "classify", contest.model, "--output"
@@ -150,5 +159,11 @@ def million_sql(contest: Contest) -> Iterator[Comparison]:
     yield Comparison("SQL `classify_table`, a million rows in 2 GB, s", figures["seconds"])
 
 
-ON_EVERY_SET = {"build": build, "python": python, "sql": sql, "command": one_text_command}
+ON_EVERY_SET = {
+    "build": build,
+    "python": python,
+    "sql": sql,
+    "command": one_text_command,
+    "update": update,
+}
 ON_FIRST_SET = {"help": help_page, "million-command": million_command, "million-sql": million_sql}

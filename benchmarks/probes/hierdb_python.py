@@ -1,5 +1,9 @@
 """hierdb through its Python API, with default settings."""
 
+import random
+import shutil
+from pathlib import Path
+
 from harness import Figures, column, seconds, serve, time_batch, time_singly
 
 import hierdb
@@ -7,6 +11,15 @@ import hierdb
 
 def build(path: str, train_file: str, language: str) -> Figures:
     taken = seconds(lambda: hierdb.build(path, train_file, language=language, replace=True).close())
+    return {"seconds": taken}
+
+
+def add(path: str, test_file: str) -> Figures:
+    """Add to a copy 100 rows from all over the test split."""
+    rows = list(zip(column(test_file, "text"), column(test_file, "path"), strict=True))
+    copy = Path(shutil.copy(path, f"{path}.copy"))
+    taken = seconds(lambda: hierdb.add(copy, random.Random(0).sample(rows, 100)).close())
+    copy.unlink()
     return {"seconds": taken}
 
 
@@ -27,4 +40,4 @@ def accuracy(path: str, test_file: str) -> Figures:
 
 
 if __name__ == "__main__":
-    serve(build, many, one, accuracy)
+    serve(build, add, many, one, accuracy)

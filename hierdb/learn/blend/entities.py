@@ -66,8 +66,8 @@ def with_entities(network: Network, held_out: HeldOut) -> Network:
     """The network, which never saw the signal, with the two weights that suit `held_out` best."""
     if len(held_out.truths) < FEWEST_TEXTS:
         return _weighted(network, UNTRAINED)
-    named = held_out.signals[:, :, ENTITY].any(axis=1)
-    if not named.any():
+    named = np.flatnonzero(held_out.signals[:, :, ENTITY].any(axis=1))
+    if not len(named):
         return _weighted(network, PRIOR)
     from scipy.optimize import minimize
 

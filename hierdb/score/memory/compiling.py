@@ -14,8 +14,16 @@ Result = TypeVar("Result")
 # Numba keeps each kernel on disk until the kernel's own file changes. After editing a function that
 # another file's kernels call, delete __pycache__.
 _jit: Any = partial(numba.njit, error_model="numpy", no_cfunc_wrapper=True)
-kernel = _jit(cache=True, nogil=True)
-summing = _jit(cache=True, nogil=True, fastmath=True)
+
+
+def kernel(function: Callable[..., Any], fastmath: bool = False) -> Any:
+    try:
+        return _jit(function, cache=True, nogil=True, fastmath=fastmath)
+    except RuntimeError:  # no folder can be written, as in a read-only container
+        return _jit(function, nogil=True, fastmath=fastmath)
+
+
+summing = partial(kernel, fastmath=True)
 # Without its runtime, a function does not count references to its arrays, which halves some loops.
 inlined = _jit(forceinline=True, no_cpython_wrapper=True, _nrt=False)
 

@@ -3,7 +3,6 @@
 import re
 import shutil
 import subprocess
-import tomllib
 
 import pytest
 
@@ -71,11 +70,10 @@ def test_a_table_of_several_batches(duckdb_client, shop):
     assert duckdb_client([query], "shop.duckdb", "read-only") == [[[40000, expected]]]
 
 
-def test_the_oldest_release_is_the_one_that_the_package_asks_for(oldest_python):
+def test_the_oldest_release_is_the_one_that_the_readme_promises(oldest_python):
     command = [oldest_python, "-c", "import duckdb; print(duckdb.__version__)"]
     version = subprocess.check_output(command, text=True).strip()
-    needs = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    assert f"duckdb>={version}" in needs
+    assert f"DuckDB {version} or later" in (ROOT / "README.md").read_text(encoding="utf-8")
 
 
 def test_no_stored_macro_calls_if(every_method):

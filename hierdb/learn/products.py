@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from scipy.sparse import csr_array
+
+from hierdb.jit import kernel
 
 
 class Best(NamedTuple):
@@ -35,7 +36,7 @@ def _arrays(matrix: csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     )
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _fill(
     left: tuple,
     right: tuple,

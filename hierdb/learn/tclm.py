@@ -8,12 +8,12 @@ over the top level:
     counts of t += step * counts of d;  counts of r -= step * counts of d, stopping at 0
 """
 
-import numba
 import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
 from hierdb import progress
+from hierdb.jit import kernel
 from hierdb.parameters import Values
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
@@ -70,7 +70,7 @@ def one_pass(
     )
 
 
-@numba.njit(cache=True)
+@kernel
 def _update(
     texts: tuple,
     truths: np.ndarray,

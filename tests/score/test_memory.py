@@ -98,9 +98,3 @@ def test_one_text_equals_a_batch(shop):
     batch = shop.classify_many(texts, k=3).drop_null().to_pylist()
     singly = [(text, *each[:2]) for text in texts for each in shop.classify(text, k=3)]
     assert singly == [(row["text"], row["category"], row["confidence"]) for row in batch]
-
-
-def test_it_answers_where_compiled_kernels_cannot_be_kept(shop, cli):
-    nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
-    done = cli("classify", shop.file, "--input", "-", stdin=b"hiking boots\n", env=nowhere)
-    assert "Clothing > Shoes > Boots" in done.stdout

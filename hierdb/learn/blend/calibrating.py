@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hierdb.score.memory.compiling import chunks
+from hierdb.parallel import chunks
 from hierdb.score.memory.network import Network, confidences
 
 STEADINESS = 20

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from hierdb.learn.blend.spool import Spool
 from hierdb.learn.blend.vocabulary import vocabulary
-from hierdb.score.memory.compiling import in_parallel
+from hierdb.parallel import in_parallel
 from hierdb.score.memory.features import Found, Reader
 from hierdb.score.memory.strings import Strings
 from hierdb.score.memory.words import Lexicon

@@ -11,7 +11,7 @@ from hierdb.learn.blend.masses import Masses, masses_of
 from hierdb.learn.blend.shortening import shortened
 from hierdb.learn.blend.spool import Spool
 from hierdb.learn.blend.weights import Formulas, Spread
-from hierdb.score.memory.compiling import chunks, in_parallel
+from hierdb.parallel import chunks, in_parallel
 from hierdb.score.memory.features import STEM
 from hierdb.score.memory.index import Index
 from hierdb.score.memory.loading import index_of

@@ -14,8 +14,8 @@ from hierdb.learn.blend.meanings import Embedded
 from hierdb.learn.blend.network import FEWEST_TEXTS, HeldOut, Taxonomy
 from hierdb.learn.blend.rivals import Progress, Trainer
 from hierdb.learn.blend.storing import store
+from hierdb.parallel import chunks, in_parallel
 from hierdb.parameters import Values
-from hierdb.score.memory.compiling import chunks, in_parallel
 from hierdb.score.memory.index import Index, Outside
 from hierdb.score.memory.loading import candidate_count
 from hierdb.store import scripts

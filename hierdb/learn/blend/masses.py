@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hierdb.jit import kernel
 from hierdb.learn.blend.corpus import Corpus, Examples
-from hierdb.score.memory.compiling import kernel
 from hierdb.score.memory.features import KIND_MASK, KINDS, Found
 
 IN_NAME, ABOVE = 1, 2

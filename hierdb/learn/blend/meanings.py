@@ -5,8 +5,8 @@ import pyarrow as pa
 
 from hierdb import progress
 from hierdb.learn.blend.corpus import Span
+from hierdb.parallel import chunks
 from hierdb.score.embedding import Embedder, unit_rows
-from hierdb.score.memory.compiling import chunks
 from hierdb.score.memory.meanings import Meanings
 from hierdb.store import scripts
 from hierdb.store.connection import Connection

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hierdb.jit import kernel
 from hierdb.learn.blend.corpus import Examples
-from hierdb.score.memory.compiling import chunks, in_parallel, kernel
+from hierdb.parallel import chunks, in_parallel
 from hierdb.score.memory.index import Index
 from hierdb.score.memory.postings import Postings, Query, Scratch, join, mark, unmark
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 from scipy import sparse
 
+from hierdb.jit import kernel
 from hierdb.learn.blend.masses import Masses
 from hierdb.learn.blend.spool import Spool
-from hierdb.score.memory.compiling import kernel
 
 
 def shortened(

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from hierdb.learn.blend.corpus import Corpus
 from hierdb.learn.blend.deriving import Derived
-from hierdb.score.memory.compiling import chunks
+from hierdb.parallel import chunks
 from hierdb.score.memory.signals import BRANCH_COLUMNS
 from hierdb.store import scripts
 from hierdb.store.connection import Connection, release_memory

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 import numpy as np
 import pyarrow as pa
 
-from hierdb.score.memory.compiling import inlined, kernel
+from hierdb.jit import inlined, kernel
 from hierdb.score.memory.strings import Strings
 from hierdb.store import scripts
 from hierdb.store.connection import Connection

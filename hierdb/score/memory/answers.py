@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hierdb.score.memory.compiling import inlined, kernel
+from hierdb.jit import inlined, kernel
 
 
 class Tree(NamedTuple):

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from hierdb.parallel import chunks, in_parallel
 from hierdb.score.engine import Engine, Prediction, Request
 from hierdb.score.memory.answers import Tree, choose
-from hierdb.score.memory.compiling import chunks, in_parallel
 from hierdb.score.memory.index import Index
 from hierdb.score.memory.loading import candidate_count, load_index, load_reader, load_weights
 from hierdb.score.memory.network import confidences, load_network

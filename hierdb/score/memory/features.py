@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from hierdb.jit import inlined, kernel
 from hierdb.score.memory.alphabet import LONGEST_SPELLING
-from hierdb.score.memory.compiling import inlined, kernel
 from hierdb.score.memory.strings import (
     Strings,
     hash_table,

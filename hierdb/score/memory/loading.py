@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyRelation
 
+from hierdb.parallel import chunks
 from hierdb.score.memory import signals
 from hierdb.score.memory.alphabet import Cursors
-from hierdb.score.memory.compiling import chunks
 from hierdb.score.memory.features import Reader
 from hierdb.score.memory.index import Index
 from hierdb.score.memory.postings import Postings

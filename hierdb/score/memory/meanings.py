@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hierdb.score.memory.compiling import chunks
+from hierdb.parallel import chunks
 from hierdb.score.memory.index import Outside
 from hierdb.store.connection import Connection
 

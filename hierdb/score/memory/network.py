@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hierdb.score.memory.compiling import summing
-from hierdb.score.memory.vectors import row_adder
+from hierdb.jit import row_adder, summing
 from hierdb.store.connection import Connection
 
 UNITS = 32

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hierdb.score.memory.compiling import inlined, kernel
+from hierdb.jit import inlined, kernel
 from hierdb.score.memory.features import KIND_BITS, KIND_MASK, KINDS, MOST_FEATURES, Found
 
 _MOST_MARKED = 1024  # the four relatives of each of the most candidates

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hierdb.score.memory.compiling import inlined, kernel
+from hierdb.jit import inlined, kernel, prefetch
 from hierdb.score.memory.features import MOST_FEATURES
 from hierdb.score.memory.postings import Postings, Query, Scratch
-from hierdb.score.memory.vectors import prefetch
 
 # As in `_hierdb.rank_key`, for search scores.
 _SCORE_SCALE, _ID_ROOM = 1e8, 2**24

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hierdb.score.memory.compiling import summing
+from hierdb.jit import row_adder, summing
 from hierdb.score.memory.features import KINDS, STEM
 from hierdb.score.memory.postings import Postings, Query, Scratch, join, mark, unmark
-from hierdb.score.memory.vectors import row_adder
 
 # The stored columns, each with the power of the text's norm that divides its sum. The first two
 # are summed over all kinds of feature, and the others for each kind.

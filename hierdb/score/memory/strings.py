@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from hierdb.score.memory.compiling import inlined, kernel
+from hierdb.jit import inlined, kernel
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _SPACE = ord(" ")

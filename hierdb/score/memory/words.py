@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hierdb.jit import inlined, kernel
 from hierdb.score.memory.alphabet import Alphabet, Cursors
-from hierdb.score.memory.compiling import inlined, kernel
 from hierdb.score.memory.strings import Strings, hash_table, key_of, keys_of, look_up, mixed
 from hierdb.store import scripts
 

@@ -1,14 +1,59 @@
-"""Two things that processors can do and Numba does not find by itself."""
+"""The one place that compiles with Numba.
 
+`_nrt` and the two intrinsics reach below Numba's stable API, so pyproject.toml admits only the
+releases that they were tested on.
+"""
+
+import hashlib
+import os
 from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
+import numba
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+from platformdirs import user_cache_path
 
+_jit: Any = partial(numba.njit, error_model="numpy", no_cfunc_wrapper=True)
 _intrinsic: Any = intrinsic  # callers leave out the first parameter, which mypy cannot know
+
+
+@cache
+def cache_folder() -> Path | None:
+    """Where compiled kernels are kept, or None if that cannot be written.
+
+    Numba would use the package's own folder, where pip leaves them behind. It also misses a change
+    to anything outside a kernel's own file, so the folder is named for all that kernels are made of.
+    """
+    sources = (file.read_bytes() for file in sorted(Path(__file__).parent.rglob("*.py")))
+    version = hashlib.sha256(b"".join(each for each in sources if b"hierdb.jit" in each))
+    root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("hierdb"))
+    folder = root / f"kernels-{version.hexdigest()[:12]}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:  # as in a read-only container
+        return None
+    return folder if os.access(folder, os.W_OK) else None
+
+
+def kernel(function: Callable[..., Any], fastmath: bool = False) -> Any:
+    """Compile a function that Python calls. It lets other threads run meanwhile."""
+    folder, config = cache_folder(), vars(numba.config)
+    others = config["CACHE_DIR"]  # the host program's kernels stay where they are
+    config["CACHE_DIR"] = str(folder)
+    try:
+        return _jit(function, cache=bool(folder), nogil=True, fastmath=fastmath)
+    finally:
+        config["CACHE_DIR"] = others
+
+
+summing = partial(kernel, fastmath=True)
+# Without its runtime, a function does not count references to its arrays, which halves some loops.
+inlined = _jit(forceinline=True, no_cpython_wrapper=True, _nrt=False)
 
 
 @_intrinsic

@@ -27,10 +27,12 @@ def cache_folder() -> Path | None:
     """Where compiled kernels are kept, or None if that cannot be written.
 
     Numba would use the package's own folder, where pip leaves them behind. It also misses a change
-    to anything outside a kernel's own file, so the folder is named for all that kernels are made of.
+    outside a kernel's own file, so the folder is named for all that kernels are made of.
     """
-    sources = (file.read_bytes() for file in sorted(Path(__file__).parent.rglob("*.py")))
-    version = hashlib.sha256(b"".join(each for each in sources if b"hierdb.jit" in each))
+    version = hashlib.sha256()
+    for file in sorted(Path(__file__).parent.rglob("*.py")):
+        if b"hierdb.jit" in (source := file.read_bytes()) or file.name == "spec.py":
+            version.update(source)
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("hierdb"))
     folder = root / f"kernels-{version.hexdigest()[:12]}"
     try:

@@ -4,19 +4,21 @@ import os
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 from weakref import WeakSet
 
 from hierdb.store.reading import abandon_snapshots
 
-if TYPE_CHECKING:
-    from hierdb.api.model import Model
-
 MODELS_KEPT_BY_A_WORKER = 2
 
-Maker = Callable[..., "Model"]
 
-living: WeakSet["Model"] = WeakSet()
+class Shared(Protocol):
+    def _start_afresh(self) -> None: ...
+
+
+Maker = Callable[..., Shared]
+
+living: WeakSet[Shared] = WeakSet()
 
 
 def _after_fork() -> None:
@@ -26,7 +28,7 @@ def _after_fork() -> None:
         model._start_afresh()
 
 
-def received(kind: Maker, file: Path, options: dict[str, Any], sender: int) -> "Model":
+def received(kind: Maker, file: Path, options: dict[str, Any], sender: int) -> Shared:
     """A pool unpickles the model anew for every task, and should load it only once."""
     if sender == os.getpid() or not file.is_file():
         return kind(file, **options)
@@ -35,7 +37,7 @@ def received(kind: Maker, file: Path, options: dict[str, Any], sender: int) -> "
 
 
 @lru_cache(MODELS_KEPT_BY_A_WORKER)
-def _kept(kind: Maker, file: Path, version: tuple[int, int], **options: Any) -> "Model":
+def _kept(kind: Maker, file: Path, version: tuple[int, int], **options: Any) -> Shared:
     return kind(file, **options)
 
 

@@ -13,7 +13,7 @@ DEFAULT_EMBEDDING = "Xenova/all-MiniLM-L6-v2"
 
 
 def fit(connection: Connection, values: Values) -> None:
-    from hierdb.learn.blend import fitting
+    from hierdb.blend.train import fitting
 
     if values["embedding"] and (folder := Path(values["embedding"]).expanduser()).is_dir():
         values = {**values, "embedding": str(folder.resolve())}
@@ -22,13 +22,13 @@ def fit(connection: Connection, values: Values) -> None:
 
 
 def refresh(connection: Connection, values: Values) -> None:
-    from hierdb.learn.blend import refreshing
+    from hierdb.blend.train import refreshing
 
     refreshing.refresh(connection, values)
 
 
 def engine(snapshot: Snapshot, values: Values) -> Engine:
-    from hierdb.score.memory.executor import Executor
+    from hierdb.blend.executor import Executor
 
     return Executor(snapshot, values["candidates"], values["embedding"])
 
@@ -47,7 +47,6 @@ METHOD = Method(
         Parameter("shortlist", 64, "how many categories a feature keeps", 1, 10_000, fitted=True),
         Parameter("embedding", "", "a sentence embedding, by name or folder", fitted=True),
     ),
-    macros=("blend/features", "blend/search", "blend/signals", "score/blend", "blend/parts"),
     always=True,
     fit=fit,
     refresh=refresh,

@@ -1,7 +1,7 @@
 """The SQL behind a method, for people to read.
 
 DuckDB keeps neither a macro's comments nor its layout. So the model says which macros a method
-calls, and the files of `sql/` give their text.
+calls, and the files of `sql/` give their text. A macro that no file holds is shown as stored.
 """
 
 import re
@@ -25,15 +25,20 @@ _MACRO = re.compile(
 def method_sql(snapshot: Snapshot, method: str, arguments: Mapping[str, object]) -> str:
     """The method's public macros, each after the macros that it calls."""
     with snapshot.cursor() as cursor:
-        stored = dict(scripts.run(cursor, "store/macros").fetchall())
+        stored = {name: rest for name, *rest in scripts.run(cursor, "store/macros").fetchall()}
     sources, shown = _sources(), set()
 
     def called_by(definition: str) -> Iterator[str]:
         for name in _NAME.findall(definition):
             if name in stored and name not in shown:
                 shown.add(name)
-                yield from called_by(stored[name])
-                yield _formatted(sources[name], stored[name])
+                kind, parameters, body = stored[name]
+                yield from called_by(body)
+                if name in sources:
+                    yield _formatted(sources[name], body)
+                else:
+                    head = f"CREATE OR REPLACE MACRO _hierdb.{name}({', '.join(parameters)})"
+                    yield f"{head} AS{' TABLE' * (kind == 'table_macro')}\n{body}"
 
     statements = []
     for interface in macros.SIGNATURES:

@@ -1,8 +1,5 @@
 -- How the default method reads a text. Kind 0 is a stem, 1 two stems in a row, 2 a 4-gram.
 
--- How many of a text's first words give features of a kind.
-CREATE OR REPLACE MACRO _hierdb.words_read(of_kind) AS [400, 100, 40][of_kind + 1];
-
 -- The start of a text says most: a title, a subject line, the head of a definition.
 CREATE OR REPLACE MACRO _hierdb.emphasis(place) AS 1 + 2 / (1 + place / 10);
 
@@ -11,20 +8,29 @@ CREATE OR REPLACE MACRO _hierdb.padding(categories) AS 3 * ln(categories + 1);
 
 -- A number from 0 to 1 that picks a document's fold. It goes by the text alone, so that the order
 -- of the rows does not matter, and a text with several categories is held out whole.
-CREATE OR REPLACE MACRO _hierdb.lot(text) AS (md5_number_lower(text) >> 11) / 2 ^ 53;
+CREATE OR REPLACE MACRO _hierdb.split(text) AS (md5_number_lower(text) >> 11) / 2 ^ 53;
 
 -- "pear" gives _pea, pear and ear_.
 CREATE OR REPLACE MACRO _hierdb.grams(words) AS TABLE
-SELECT word, substring(padded, unnest(range(1, greatest(2, length(padded) - 2))), 4) AS feature
-FROM (SELECT word, '_' || left(word, 32) || '_' AS padded FROM query_table(words));
+SELECT word, substring(padded, unnest(range(1, greatest(2, length(padded) + 2 - size))), size) AS feature
+FROM (
+    SELECT word, '_' || left(word, _hierdb.letters_read()) || '_' AS padded, _hierdb.gram_length() AS size
+    FROM query_table(words)
+);
 
--- "concretepumping" gives concret and pump: the common stems of 3 to 12 characters inside a word,
--- but for those inside another.
+-- "concretepumping" gives concret and pump: the common stems inside a word, but for those
+-- inside another.
 CREATE OR REPLACE MACRO _hierdb.pieces(words) AS TABLE
 WITH _spans AS (
-    SELECT word, head, start, unnest(range(3, least(13, length(head) - start + 2))) AS size
+    SELECT
+        word, head, start,
+        unnest(range(
+            _hierdb.shortest_piece(), least(_hierdb.longest_piece(), length(head) - start + 1) + 1
+        )) AS size
     FROM (
-        SELECT word, left(word, 32) AS head, unnest(range(1, length(head) - 1)) AS start
+        SELECT
+            word, left(word, _hierdb.letters_read()) AS head,
+            unnest(range(1, length(head) + 2 - _hierdb.shortest_piece())) AS start
         FROM query_table(words)
     )
 ),
@@ -37,13 +43,14 @@ _longest AS (
 SELECT word, feature
 FROM _longest
 QUALIFY reach > coalesce(
-    max(reach) OVER (PARTITION BY word ORDER BY start ROWS BETWEEN 32 PRECEDING AND 1 PRECEDING), 0
+    max(reach) OVER (PARTITION BY word ORDER BY start
+        ROWS BETWEEN _hierdb.longest_piece() PRECEDING AND 1 PRECEDING), 0
 );
 
 -- texts(text_id, text) -> (text_id, place, word, words): places count from 0 up to `words`.
 CREATE OR REPLACE MACRO _hierdb.placed_words(texts) AS TABLE
 SELECT text_id, unnest(range(len(list))) AS place, unnest(list) AS word, len(list) AS words
-FROM (SELECT text_id, words[:_hierdb.words_read(0)] AS list FROM _hierdb.text_words(texts));
+FROM (SELECT text_id, words[:_hierdb.words_read()[1]] AS list FROM _hierdb.text_words(texts));
 
 -- placed_words -> each text's distinct known features, weighed by where they first occur. `unit`
 -- scales a text's idf vector of one kind to length 1, and `share` its squares to sum 1.
@@ -52,7 +59,7 @@ WITH _terms AS MATERIALIZED (FROM _hierdb.word_terms(placed)),
 _stems AS MATERIALIZED (
     SELECT text_id, place, term FROM query_table(placed) JOIN _terms USING (word)
 ),
-_leading AS MATERIALIZED (FROM query_table(placed) WHERE place < _hierdb.words_read(2)),
+_leading AS MATERIALIZED (FROM query_table(placed) WHERE place < _hierdb.words_read()[3]),
 _leading_words AS MATERIALIZED (SELECT DISTINCT word FROM _leading),
 _rare_words AS (
     FROM _leading_words
@@ -69,7 +76,7 @@ _occurrences AS (
     SELECT this.text_id, this.place, 1, previous.term || ' ' || this.term
     FROM _stems AS this
     JOIN _stems AS previous ON previous.text_id = this.text_id AND previous.place + 1 = this.place
-    WHERE this.place < _hierdb.words_read(1)
+    WHERE this.place < _hierdb.words_read()[2]
     UNION ALL
     SELECT text_id, place, kind, feature FROM _leading JOIN _within_words USING (word)
 ),

@@ -1,6 +1,6 @@
 -- A blend score, split exactly. Once it is known which units are active for a candidate, the
--- network is linear: each signal has a slope, and a word's part is the slopes times what it added
--- to the signals. What no word accounts for (biases, sizes, the rivals' signals) is 'other'.
+-- reranker is linear: each signal has a slope, and a word's part is the slopes times what it added
+-- to the signals. What no word accounts for (biases, sizes, the best signals) is 'other'.
 CREATE OR REPLACE MACRO _hierdb.blend_parts(texts, under, candidates) AS TABLE
 WITH _placed AS MATERIALIZED (FROM _hierdb.placed_words(texts)),
 _query AS MATERIALIZED (FROM _hierdb.text_features('_placed')),
@@ -8,46 +8,50 @@ _postings AS MATERIALIZED (FROM _hierdb.blend_postings('_query', under)),
 _chosen AS MATERIALIZED (
     FROM _hierdb.blend_candidates(texts, '_query', '_postings', under, candidates)
 ),
-_signalled AS MATERIALIZED (FROM _hierdb.blend_signals('_placed', '_query', '_postings', '_chosen')),
+_signalled AS MATERIALIZED (FROM _hierdb.candidate_signals('_placed', '_query', '_postings', '_chosen')),
 _units AS MATERIALIZED (FROM _hierdb.blend_units('_signalled')),
 _slopes AS MATERIALIZED (
-    SELECT text_id, category_id, list(slope ORDER BY signal) AS slopes
-    FROM (
-        SELECT text_id, category_id, signal, sum((score <> 0)::INTEGER * output * weight) AS slope
-        FROM _units
-        JOIN (
-            SELECT unit, output, unnest(on_own) AS weight, generate_subscripts(on_own, 1) AS signal
-            FROM _hierdb.blend_network
-            WHERE semantic = (_hierdb.given_meanings() IS NOT NULL)
-        ) USING (unit)
-        GROUP BY ALL
-    )
+    SELECT text_id, category_id, signal, sum((score <> 0)::INTEGER * output * on_own) AS slope
+    FROM _units
+    JOIN (
+        SELECT unit, output, unnest(map_keys(on_own)) AS signal, unnest(map_values(on_own)) AS on_own
+        FROM _hierdb.blend_reranker
+        WHERE semantic = (_hierdb.given_similarities() IS NOT NULL)
+    ) USING (unit)
     GROUP BY ALL
+),
+_own_hits AS (
+    SELECT *, CASE WHEN name_covered > 0 THEN 'name' ELSE 'ancestors' END AS holder
+    FROM _hierdb.own_hits('_query', '_postings', '_chosen')
 ),
 _own AS (
     SELECT
-        text_id, category_id, kind, place, examples_share,
-        CASE WHEN name_covered > 0 THEN 'name' ELSE 'ancestors' END AS label_source,
-        slopes[3 + 6 * kind:8 + 6 * kind] AS of_kind,
-        slopes[1] * search + slopes[2] * trained
-        + of_kind[1] * cosine + of_kind[2] * covered + of_kind[3] * vote AS from_both,
-        list_dot_product(of_kind[4:], [name_covered, addition_covered, path]) AS from_label
-    FROM _hierdb.own_hits('_query', '_postings', '_chosen')
-    JOIN _slopes USING (text_id, category_id)
+        text_id, category_id, hits.kind, place, holder, name AS signal, value,
+        CASE WHEN source = 'mixed' THEN examples_share ELSE 0 END AS from_examples
+    FROM _own_hits UNPIVOT (value FOR weight IN (
+        COLUMNS(_hierdb.pooled_weights()), COLUMNS(_hierdb.weights_by_kind())
+    )) AS hits
+    JOIN _hierdb.blend_signals AS signals USING (weight)
+    WHERE relative IS NULL AND coalesce(signals.kind, hits.kind) = hits.kind
 ),
-_by_feature AS (
-    SELECT
-        text_id, category_id, kind, place,
-        unnest(['examples', label_source]) AS source,
-        unnest([from_both * examples_share, from_label + from_both * (1 - examples_share)]) AS part
-    FROM _own
-    UNION ALL
-    SELECT
-        text_id, category_id, 0, place, 'ancestors',
-        slopes[19 + 2 * relation] * cosine + slopes[20 + 2 * relation] * lift
+_branch_hits AS (
     FROM _hierdb.relatives('_chosen')
     JOIN _hierdb.branch_hits('_query', '_chosen') USING (text_id, node_id)
-    JOIN _slopes USING (text_id, category_id)
+),
+_by_feature AS (
+    SELECT text_id, category_id, kind, place, source, slope * value AS part
+    FROM (
+        SELECT
+            text_id, category_id, kind, place, signal,
+            unnest(['examples', holder]) AS source,
+            unnest([value * from_examples, value * (1 - from_examples)]) AS value
+        FROM _own
+        UNION ALL
+        SELECT text_id, category_id, 0, place, name, source, value
+        FROM _branch_hits UNPIVOT (value FOR weight IN (COLUMNS(_hierdb.branch_weights())))
+        JOIN _hierdb.blend_signals USING (weight, relative)
+    )
+    JOIN _slopes USING (text_id, category_id, signal)
 ),
 _by_word AS MATERIALIZED (
     -- A pair's part goes half to each of its words.
@@ -62,11 +66,13 @@ _by_word AS MATERIALIZED (
     JOIN _placed USING (text_id, place)
     UNION ALL
     SELECT
-        text_id, category_id, unnest(['(entities)', '(meaning)', '(meaning)']),
-        unnest(['entities', 'meaning', 'name']),
-        unnest([slopes[-3] * entity, slopes[-2] * meaning, slopes[-1] * name_meaning])
-    FROM _chosen
-    JOIN _slopes USING (text_id, category_id)
+        text_id, category_id,
+        CASE WHEN source = 'entities' THEN '(entities)' ELSE '(meaning)' END,
+        source, slope * value
+    FROM _signalled UNPIVOT (value FOR signal IN (COLUMNS(* EXCLUDE (text_id, category_id))))
+    JOIN _slopes USING (text_id, category_id, signal)
+    JOIN _hierdb.blend_signals ON name = signal
+    WHERE weight IS NULL AND source <> 'other'
 )
 FROM _by_word
 UNION ALL

@@ -1,4 +1,4 @@
--- The constants of features.sql, for the in-memory executor.
+-- What the executor needs to read a text as SQL does: each place's emphasis, and the shortest stem.
 SELECT
-    list_transform(range(3), lambda kind: _hierdb.words_read(kind)),
-    list_transform(range(_hierdb.words_read(0)), lambda place: _hierdb.emphasis(place));
+    list_transform(range(_hierdb.words_read()[1]), lambda place: _hierdb.emphasis(place)),
+    _hierdb.shortest_stem();

@@ -21,7 +21,9 @@ ANTI JOIN (
     FROM _hierdb.word_terms('_entity_words') ANTI JOIN query_table(forgotten) USING (term)
 ) USING (word);
 
--- A text's 5 categories with the strongest link to one of its entities. The fourth root makes a
+CREATE OR REPLACE MACRO _hierdb.links_of_a_text() AS 5;
+
+-- A text's few categories with the strongest link to one of its entities. The fourth root makes a
 -- weak link count for nearly as much as a strong one, which suits held-out texts best.
 --
 -- found(text_id, entity_id), links(entity_id, category_id, relevance) -> (text_id, category_id, value)
@@ -31,7 +33,8 @@ FROM query_table(found)
 JOIN query_table(links) USING (entity_id)
 WHERE under IS NULL OR category_id IN (FROM _hierdb.branch(under))
 GROUP BY text_id, category_id
-QUALIFY row_number() OVER (PARTITION BY text_id ORDER BY value DESC, category_id) <= 5;
+QUALIFY row_number() OVER (PARTITION BY text_id ORDER BY value DESC, category_id)
+    <= _hierdb.links_of_a_text();
 
 -- The default method's signal, and a source of its candidates.
 CREATE OR REPLACE MACRO _hierdb.entity_signal(texts, under) AS TABLE

@@ -65,7 +65,8 @@ _runs AS MATERIALIZED (
 _cuts AS (
     SELECT last_word, length(ending) AS cut
     FROM (SELECT DISTINCT last_word FROM _runs)
-    JOIN _hierdb.endings ON ends_with(last_word, ending) AND length(last_word) - length(ending) >= 3
+    JOIN _hierdb.endings ON ends_with(last_word, ending)
+    WHERE length(last_word) - length(ending) >= _hierdb.shortest_stem()
 ),
 _distinct_runs AS MATERIALIZED (SELECT DISTINCT run, last_word FROM _runs),
 _readings AS (

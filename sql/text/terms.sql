@@ -1,6 +1,8 @@
 -- Words to terms. A known word has its stem stored. An unseen one takes the longest known stem
 -- that it spells with an ending: "apples" finds "appl" although training only saw "apple".
 
+CREATE OR REPLACE MACRO _hierdb.shortest_stem() AS 3;
+
 -- wanted(word) -> (word, term), for the distinct words that have a term.
 CREATE OR REPLACE MACRO _hierdb.word_terms(wanted) AS TABLE
 WITH _distinct_words AS MATERIALIZED (
@@ -13,7 +15,8 @@ _guesses AS (
     SELECT word, left(word, length(word) - length(ending)) AS term
     FROM _distinct_words
     ANTI JOIN _known USING (word)
-    JOIN _hierdb.endings ON ends_with(word, ending) AND length(word) - length(ending) >= 3
+    JOIN _hierdb.endings ON ends_with(word, ending)
+    WHERE length(word) - length(ending) >= _hierdb.shortest_stem()
 )
 SELECT word, term FROM _known
 UNION ALL

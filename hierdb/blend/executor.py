@@ -1,0 +1,116 @@
+"""The engine that answers for `blend` in Python."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from hierdb.blend.index.answers import Tree, choose
+from hierdb.blend.index.external import Sources
+from hierdb.blend.index.index import Index
+from hierdb.blend.index.loading import candidate_count, load_index, load_reader, load_weights
+from hierdb.blend.index.postings import Postings
+from hierdb.blend.index.reranker import confidences, load_reranker
+from hierdb.blend.spec import COLUMN
+from hierdb.blend.text.strings import Strings
+from hierdb.parallel import chunks, in_parallel
+from hierdb.score.engine import Engine, Prediction, Request
+from hierdb.score.stored_sql import StoredSql
+from hierdb.store import scripts
+from hierdb.store.reading import Snapshot
+
+BRANCHES_KEPT = 256
+
+
+class Executor(Engine):
+    def __init__(self, snapshot: Snapshot, candidates: int, embedding: str) -> None:
+        self._snapshot = snapshot
+        self._reader = load_reader(snapshot.cursor)
+        with snapshot.cursor() as cursor:
+            self._index = load_index(cursor, self._reader)
+            self._candidates = candidate_count(cursor, candidates, int(self._index.allowed.sum()))
+            self._reranker = load_reranker(cursor, semantic=bool(embedding))
+            self._threads = scripts.scalar(cursor, "SELECT current_setting('threads')")
+            nodes = cursor.sql(scripts.source("blend/tree")).to_arrow_table().combine_chunks()
+            reach = dict(cursor.execute("FROM _hierdb.back_off").fetchall())
+        self._sources = Sources(
+            snapshot, self._reader.lexicon, embedding, len(nodes), self._threads
+        )
+        parents, depths = (np.array(nodes[name]) for name in ("parent_id", "depth"))
+        by_depth = [reach.get(depth, 0.0) for depth in range(depths.max() + 1)]
+        self._tree = Tree(parents, depths, np.array(by_depth))
+        self._labels = nodes.select(["category", "code"] if snapshot.has_codes else ["category"])
+        self._paths, self._codes = (nodes[name].chunk(0) for name in ("category", "code"))
+        self._branches: dict[str | None, tuple[Index, int]] = {None: (self._index, 0)}
+
+    def answer(self, texts: pa.Array, request: Request) -> pa.Table:
+        results = list(self._choices(Strings.of(texts), request))
+        chosen = np.concatenate([each[0] for each in results] or [np.empty((0, 1), np.int32)])
+        sure = np.concatenate([each[1] for each in results] or [np.empty((0, 1))])
+        shown = chosen >= 0
+        shown[:, 0] = True
+        ids, ranks = np.nonzero(shown)
+        chosen, missing = chosen[shown], chosen[shown] < 0
+        labels = self._labels.take(pa.array(chosen, mask=missing))
+        labels = labels.add_column(1, "confidence", pa.array(sure[shown], mask=missing))
+        ranked = labels.add_column(0, "rank", pa.array(ranks + 1, pa.int32()))
+        return ranked.add_column(0, "id", [ids])
+
+    def answer_one(self, text: str, request: Request) -> list[Prediction]:
+        ((chosen, sure),) = self._choices(Strings.one(text), request)
+        answers = enumerate(zip(chosen[0].tolist(), sure[0].tolist(), strict=True), 1)
+        return [
+            Prediction(self._paths[id].as_py(), confidence, rank, self._codes[id].as_py())
+            for rank, (id, confidence) in answers
+            if id >= 0
+        ]
+
+    def explain(self, text: str, request: Request) -> list[dict[str, Any]]:
+        """By the SQL, which is handed the one thing that it cannot work out: the embedding."""
+        texts, (index, _) = Strings.one(text), self._branch(request.under)
+        external = self._sources.signals(texts, request.under, index.allowed)
+        variables = {}
+        if "similarity" in external:
+            found = self._reader.find(texts)
+            (ids,), (signals,) = index.signals(found, self._candidates, external, slice(1))
+            rows = zip(
+                ids.tolist(),
+                signals[:, [COLUMN["similarity"], COLUMN["name_similarity"]]].tolist(),
+                strict=True,
+            )
+            embeddings = [{"id": id, "signals": values} for id, values in rows if id >= 0]
+            variables = {"hierdb_similarities": embeddings} if embeddings else {}
+        stored = StoredSql(self._snapshot, "blend", {"candidates": self._candidates}, variables)
+        return stored.explain(text, request)
+
+    def _choices(self, texts: Strings, request: Request) -> Sequence[tuple[np.ndarray, np.ndarray]]:
+        index, given_depth = self._branch(request.under)
+        external = self._sources.signals(texts, request.under, index.allowed)
+        k, least = int(request.k), float(request.min_confidence or 0)
+
+        def choices(part: slice) -> tuple[np.ndarray, np.ndarray]:
+            found = self._reader.find(texts.sliced(part))
+            candidates, signals = index.signals(found, self._candidates, external, part)
+            scores = confidences(signals, candidates, self._reranker)
+            return choose(candidates, scores, self._tree, k, least, given_depth)
+
+        parts = chunks(texts.size)
+        return list(in_parallel(choices, parts, self._threads if len(parts) > 1 else 1))
+
+    def _branch(self, under: str | None) -> tuple[Index, int]:
+        """An index of the categories at and below a path, and its depth."""
+        if known := self._branches.get(under):
+            return known
+        with self._snapshot.cursor() as cursor:
+            members = cursor.execute("FROM _hierdb.branch(?)", [under]).fetchnumpy()["category_id"]
+        found = self._index.narrowed(members, self._uncut), int(self._tree.depths[members].min())
+        if len(self._branches) < BRANCHES_KEPT:
+            self._branches[under] = found
+        return found
+
+    @cached_property
+    def _uncut(self) -> Postings:
+        with self._snapshot.cursor() as cursor:
+            return load_weights(cursor, self._reader.size, "true")

@@ -1,0 +1,99 @@
+"""A text's candidates, as `_hierdb.blend_search` finds them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hierdb.blend.index.postings import Postings, Query, Scratch
+from hierdb.blend.spec import CONSTANTS
+from hierdb.blend.text.features import MOST_FEATURES
+from hierdb.jit import inlined, kernel, prefetch
+from hierdb.limits import MAX_CATEGORIES
+
+_SCORE_SCALE, _ID_ROOM = CONSTANTS["search_resolution"], MAX_CATEGORIES + 1
+
+
+class Search(NamedTuple):
+    """What the search reads beside the postings."""
+
+    peaks: np.ndarray
+    """Each feature's greatest search weight."""
+    budget: float
+    """As in `_hierdb.searched_features`; infinite for a search under a branch."""
+    allowed: np.ndarray
+    """For each category, whether it can be an answer."""
+
+
+def peaks_of(postings: Postings) -> np.ndarray:
+    return np.maximum.reduceat(
+        np.append(postings.search, np.float32(0)), postings.starts[:-1].view(np.int64)
+    )
+
+
+@kernel
+def search(
+    query: Query, postings: Postings, how: Search, count: int, scratch: Scratch
+) -> np.ndarray:
+    """The best `count` allowed categories of each text, or -1 where there are fewer."""
+    text_starts, ids, kinds, emphasis, scales, _ = query
+    starts, categories, weights, _ = postings
+    peaks, budget, allowed = how
+    totals, touched, _, _, chosen, _ = scratch
+    candidates, keys = np.empty((len(scales), count), np.int32), np.empty(count, np.int64)
+    units, worths = np.empty(MOST_FEATURES), np.empty(MOST_FEATURES)
+    for text in range(len(scales)):
+        first, features = (
+            np.uint64(text_starts[text]),
+            np.uint64(text_starts[text + 1] - text_starts[text]),
+        )
+        rows = promise = best = 0.0
+        for i in range(features):
+            feature = np.uint32(ids[first + i])
+            length = np.int64(starts[feature + np.uint32(1)] - starts[feature])
+            prefetch(categories, starts[feature])
+            units[i] = emphasis[first + i] * scales[text, kinds[first + i]]
+            worths[i] = units[i] * peaks[feature] / length if length else -1
+            rows, best = rows + length, max(best, worths[i])
+            promise += units[i] * peaks[feature] * (length > 0)
+        least, kept = min(promise / (budget + rows / 2), best / 2), np.uint64(0)
+        for i in range(features):
+            chosen[kept] = i
+            kept += np.uint64(worths[i] >= least)
+        for i in range(kept):
+            prefetch(weights, starts[np.uint32(ids[first + chosen[i]])])
+
+        seen = np.uint64(0)
+        for i in range(kept):
+            feature, unit = np.uint32(ids[first + chosen[i]]), units[chosen[i]]
+            for row in range(starts[feature], starts[feature + np.uint32(1)]):
+                category = touched[seen] = categories[row]
+                seen += np.uint64(totals[category] == 0)
+                totals[category] += unit * weights[row]
+        _take_best(totals, touched, seen, allowed, keys)
+        for i in range(count):
+            candidates[text, i] = _ID_ROOM - 1 - keys[i] % _ID_ROOM if keys[i] >= 0 else -1
+    return candidates
+
+
+@inlined
+def _take_best(
+    totals: np.ndarray, touched: np.ndarray, seen: int, allowed: np.ndarray, keys: np.ndarray
+) -> None:
+    """Fill `keys` with the rank keys of the best categories touched, and clear their totals."""
+    for i in range(len(keys)):
+        keys[i] = -1
+    floor = 0.0
+    for i in range(seen):
+        category = touched[i]
+        total, totals[category] = totals[category], 0
+        if total > floor and allowed[category]:
+            _insert(keys, np.int64(total * _SCORE_SCALE + 0.5) * _ID_ROOM + _ID_ROOM - 1 - category)
+            floor = max(0, keys[len(keys) - 1] // _ID_ROOM - 1) * (1 / _SCORE_SCALE)
+
+
+@inlined
+def _insert(descending: np.ndarray, key: int) -> None:
+    """Keep the largest keys. It has no branch to mispredict."""
+    for i in range(len(descending) - 1, 0, -1):
+        descending[i] = max(descending[i], min(descending[i - 1], key))
+    descending[0] = max(descending[0], key)

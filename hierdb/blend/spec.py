@@ -1,0 +1,127 @@
+"""Every signal and constant of the default method, declared once.
+
+Training, the executor and the model's tables and macros (see `stored_spec.py`) all follow this
+file. The priors are in `prior.toml`, by signal name; a signal that is not there starts at 0.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+KINDS = ("stem", "pair", "gram")
+"""The kinds of feature: a stem, two stems in a row, and a character 4-gram."""
+STEM, PAIR, GRAM = range(len(KINDS))
+RELATIVES = ("parent", "grandparent", "second", "top")
+"""The ancestors whose branches speak for a category."""
+
+# The numbers in this file were chosen on held-out parts of the benchmark sets' training splits.
+CONSTANTS: dict[str, Any] = {
+    "words_read": [400, 100, 40],  # for each kind, how many of a text's first words give it
+    "gram_length": 4,
+    "letters_read": 32,  # of a word, for its 4-grams and the stems inside it
+    "shortest_piece": 3,  # of a stem that is looked for inside a word
+    "longest_piece": 12,
+    "search_budget": 3000,  # rows of postings; see sql/blend/retrieval.sql
+    "search_resolution": 1e8,  # search scores are ranked in steps of one over this
+}
+"""SQL has each as a macro, such as `_hierdb.gram_length()`."""
+
+
+class Weight(NamedTuple):
+    """A stored number for each feature of a category. Its signal is the sum over a text's features
+
+    emphasis * weight / (the text's norm) ^ norm
+    """
+
+    name: str
+    formula: Callable[[Any], np.ndarray]
+    norm: int
+    source: str
+    """Whom an explanation credits: `label` is the name or the ancestors, whichever holds the
+    feature, and `mixed` shares that with the examples."""
+    by_kind: bool = True
+    """Whether each kind of feature gives a signal of its own, or all give one."""
+
+
+class Trait(NamedTuple):
+    """A stored number for each category, which is a signal as it stands."""
+
+    name: str
+    formula: Callable[[Any], np.ndarray]
+
+
+# `w` is a `train.weights.Entries`. A weight includes the text's own factor of idf.
+WEIGHTS = (
+    Weight(
+        "search",
+        lambda w: w.idf * np.sqrt(w.idf / 5) * (w.popular_centroid + 0.3 * w.share),
+        norm=1,
+        source="mixed",
+        by_kind=False,
+    ),
+    Weight("trained", lambda w: w.trained, norm=1, source="mixed", by_kind=False),
+    Weight("cosine", lambda w: w.idf * w.centroid, norm=1, source="mixed"),
+    Weight("covered", lambda w: w.idf**2, norm=2, source="mixed"),
+    Weight("vote", lambda w: w.idf**2 * w.share, norm=2, source="mixed"),
+    Weight("name_covered", lambda w: w.name**2 / 3, norm=0, source="label"),
+    Weight("addition_covered", lambda w: w.addition**2 / 3, norm=0, source="label"),
+    Weight("path", lambda w: w.idf * w.path, norm=1, source="label"),
+)
+
+# `w` is a `train.branches.Entries`. Each gives a signal for each of RELATIVES, from stems alone.
+BRANCH_WEIGHTS = (
+    Weight("cosine", lambda w: w.idf * w.damped / w.length, norm=1, source="ancestors"),
+    # As in naive Bayes, smoothed towards the branch's share of everything.
+    Weight("lift", lambda w: w.idf * np.log1p(w.tf / (3 * w.size)) / 5, norm=1, source="ancestors"),
+)
+
+# `c` has the columns of sql/blend/train/categories.sql, and two that come from the examples.
+TRAITS = (
+    Trait("size", lambda c: np.log1p(c.documents)),
+    Trait("depth", lambda c: np.log1p(c.depth)),
+    Trait("parent_size", lambda c: np.log1p(c.parent_documents)),
+    Trait("size_below", lambda c: np.log1p(c.documents_below)),
+    Trait("second_size", lambda c: np.log1p(c.second_documents)),
+    Trait("top_size", lambda c: np.log1p(c.top_documents)),
+    Trait("name_likeness", lambda c: c.examples_along_name),
+    Trait("usual_length", lambda c: c.mean_log_words),
+)
+
+OF_THE_TEXT = ("length_gap", "shortness", "known_share")
+"""These are no sums: `sql/blend/signals.sql` and `index/signals.py` each work them out."""
+EXTERNAL = {"entity": "entities", "similarity": "embedding", "name_similarity": "name"}
+"""Signals that the index is handed, each with its source. They are 0 on a model without them."""
+
+
+class Signal(NamedTuple):
+    """One input of the reranker."""
+
+    name: str
+    source: str = "other"
+    weight: str | None = None
+    """The stored column that it sums, for one `kind` of feature or for one `relative`."""
+    kind: int | None = None
+    relative: int | None = None
+    norm: int | None = None
+
+
+SIGNALS = (
+    *(Signal(w.name, w.source, w.name, norm=w.norm) for w in WEIGHTS if not w.by_kind),
+    *(
+        Signal(f"{prefix}_{w.name}", w.source, w.name, kind=kind, norm=w.norm)
+        for kind, prefix in enumerate(KINDS)
+        for w in WEIGHTS
+        if w.by_kind
+    ),
+    *(
+        Signal(f"{prefix}_{w.name}", w.source, w.name, relative=relative, norm=w.norm)
+        for relative, prefix in enumerate(RELATIVES)
+        for w in BRANCH_WEIGHTS
+    ),
+    *(Signal(trait.name) for trait in TRAITS),
+    *map(Signal, OF_THE_TEXT),
+    *(Signal(name, source) for name, source in EXTERNAL.items()),
+)
+COLUMN = {signal.name: column for column, signal in enumerate(SIGNALS)}
+"""Each signal's place in the executor's arrays."""

@@ -1,0 +1,63 @@
+"""The spec as a model holds it: columns, the table of signals, and macros for its SQL to call."""
+
+from collections.abc import Iterable
+
+import pyarrow as pa
+from sqlglot import exp
+
+from hierdb.blend import spec
+from hierdb.store import scripts
+from hierdb.store.connection import Connection
+
+MACROS = ("features", "retrieval", "signals", "reranker", "parts")
+COLUMNS = {
+    "blend_weights": [weight.name for weight in spec.WEIGHTS],
+    "blend_branch_weights": [weight.name for weight in spec.BRANCH_WEIGHTS],
+    "blend_categories": [trait.name for trait in spec.TRAITS],
+}
+
+
+def install(connection: Connection) -> None:
+    """Give a model all that `sql/blend/` needs, and then its macros."""
+    for table, columns in COLUMNS.items():
+        for column in columns:
+            connection.execute(
+                f'ALTER TABLE _hierdb.{table} ADD COLUMN IF NOT EXISTS "{column}" FLOAT'
+            )
+    connection.execute("TRUNCATE _hierdb.blend_signals")
+    signals = pa.Table.from_pylist([signal._asdict() for signal in spec.SIGNALS])
+    connection.from_arrow(signals).insert_into("_hierdb.blend_signals")
+
+    for name, value in _values().items():
+        literal = exp.convert(value).sql("duckdb")
+        connection.execute(f"CREATE OR REPLACE MACRO _hierdb.{name}() AS {literal}")
+    connection.execute(
+        "CREATE OR REPLACE MACRO _hierdb.signal_columns(summed) AS TABLE "
+        + _signal_columns().sql("duckdb")
+    )
+    for name in MACROS:
+        scripts.run(connection, f"blend/{name}")
+
+
+def _values() -> dict[str, object]:
+    """The constants, and patterns by which COLUMNS() picks weights."""
+    return spec.CONSTANTS | {
+        "signal_names": list(spec.COLUMN),
+        "weights_by_kind": _pattern(w for w in spec.WEIGHTS if w.by_kind),
+        "pooled_weights": _pattern(w for w in spec.WEIGHTS if not w.by_kind),
+        "weights_of_norm": [_pattern(w for w in spec.WEIGHTS if w.norm == n) for n in range(3)],
+        "branch_weights": _pattern(spec.BRANCH_WEIGHTS),
+    }
+
+
+def _pattern(weights: Iterable[spec.Weight]) -> str:
+    return f"^({'|'.join(weight.name for weight in weights)})$"
+
+
+def _signal_columns() -> exp.Select:
+    """Picks the signals by name, in the order of `signal_names`. An empty sum is 0."""
+    signals = (
+        exp.func("coalesce", exp.column(name, quoted=True), "0").as_(name, quoted=True)
+        for name in spec.COLUMN
+    )
+    return exp.select("text_id", "category_id", *signals).from_("query_table(summed)")

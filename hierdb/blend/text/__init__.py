@@ -1,0 +1,1 @@
+"""From texts to features: characters, words and their stems, then pairs and 4-grams."""

@@ -1,0 +1,100 @@
+"""Texts to words and their stems, as `_hierdb.text_words` and `_hierdb.word_terms` have it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hierdb.blend.text.alphabet import Alphabet, Cursors
+from hierdb.blend.text.strings import Strings, hash_table, key_of, keys_of, look_up, mixed
+from hierdb.jit import inlined, kernel
+from hierdb.store import scripts
+
+LONGEST_ENDING_BYTES = 32
+
+
+class Words(NamedTuple):
+    """Text i has the words from starts[i] to starts[i + 1]."""
+
+    starts: np.ndarray
+    letters: np.ndarray
+    bounds: np.ndarray
+    """Word j is letters[bounds[j, 0]:bounds[j, 1]]."""
+    keys: np.ndarray
+    stems: np.ndarray
+    """The key of each word's stem, or 0 if it has none."""
+
+
+class Lexicon:
+    """What a model knows of characters and words."""
+
+    def __init__(self, cursors: Cursors) -> None:
+        self._alphabet = Alphabet(cursors)
+        with cursors() as cursor:
+            ((emphasis, self._shortest_stem),) = scripts.run(cursor, "blend/reading").fetchall()
+            words, stems, terms, endings = (
+                keys_of(Strings.of(column))
+                for query in (
+                    "SELECT word, term FROM _hierdb.words",
+                    "SELECT term FROM _hierdb.terms",
+                    "SELECT ending FROM _hierdb.endings",
+                )
+                for column in cursor.sql(query).to_arrow_table().columns
+            )
+        self.emphasis = np.array(emphasis)
+        """The weight of each place in a text."""
+        self._most = len(emphasis)
+        self._tables = (
+            hash_table(words, stems),
+            hash_table(terms, terms),
+            hash_table(endings, endings),
+        )
+
+    def words(self, texts: Strings) -> Words:
+        starts, letters, bounds = self._alphabet.spelled(texts, self._most)
+        stems = _stems(letters, bounds, starts[-1], self._shortest_stem, *self._tables)
+        return Words(starts, letters, bounds, *stems)
+
+    def may_hold_unknown_word(self, texts: Strings) -> np.ndarray:
+        """For each text, whether a word has no stem, or lies past those that are read."""
+        words = self.words(texts)
+        unknown = np.append(0, (words.stems == 0).cumsum())[words.starts]
+        return (np.diff(unknown) > 0) | (np.diff(words.starts) == self._most)
+
+
+@kernel
+def _stems(
+    letters: np.ndarray,
+    bounds: np.ndarray,
+    count: int,
+    shortest_stem: int,
+    words: np.ndarray,
+    terms: np.ndarray,
+    endings: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each word's key, and its stem's: stored, or the longest that an ending completes."""
+    keys, stems = np.empty(count, np.uint64), np.empty(count, np.uint64)
+    for i in range(count):
+        keys[i] = key_of(letters, bounds[i, 0], bounds[i, 1])
+    # A loop of its own, so that the processor can wait for several look-ups at once.
+    for i in range(count):
+        stems[i] = look_up(words, keys[i])
+    for i in range(count):
+        start, end = bounds[i, 0], bounds[i, 1]
+        stem, characters = key_of(letters, start, start), 0
+        for cut in range(start + 1, end + 1 if stems[i] == 0 else start):
+            stem = mixed(stem, np.uint64(letters[cut - 1]))
+            if cut == end or starts_character(letters[cut]):
+                characters += 1
+                if (
+                    characters >= shortest_stem
+                    and end - cut <= LONGEST_ENDING_BYTES
+                    and look_up(endings, key_of(letters, cut, end))
+                    and look_up(terms, stem)
+                ):
+                    stems[i] = stem
+    return keys, stems
+
+
+@inlined
+def starts_character(byte: int) -> bool:
+    return byte & 0xC0 != 0x80

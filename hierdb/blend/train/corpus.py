@@ -1,0 +1,132 @@
+"""The examples and names of the categories in work_blend_scope, as features."""
+
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from hierdb.blend.text.features import Found, Reader
+from hierdb.blend.text.strings import Strings
+from hierdb.blend.text.words import Lexicon
+from hierdb.blend.train.spool import Spool
+from hierdb.blend.train.vocabulary import vocabulary
+from hierdb.parallel import in_parallel
+from hierdb.store import scripts
+from hierdb.store.connection import Connection, release_memory
+
+BLOCK_BYTES = 2**20
+Span = tuple[float, float]
+"""The examples whose splits lie from the first number to below the second."""
+
+
+class Examples(NamedTuple):
+    found: Found
+    categories: np.ndarray
+    splits: np.ndarray
+    """From 0 to 1, by the text's hash; -1 for a description."""
+
+    def taken(self, rows: np.ndarray) -> "Examples":
+        starts, ids, marks, words = self.found
+        matrix = sparse.csr_array((marks, ids, starts.astype(np.int32)), (len(words), 2**31 - 1))[
+            rows
+        ]
+        found = Found(matrix.indptr.astype(np.int64), matrix.indices, matrix.data, words[rows])
+        return Examples(found, self.categories[rows], self.splits[rows])
+
+    def sliced(self, part: slice) -> Found:
+        starts, ids, marks, words = self.found
+        return Found(starts[part.start : part.stop + 1], ids, marks, words[part])
+
+
+class Corpus:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        release_memory(connection)
+        self.threads = scripts.scalar(connection, "SELECT current_setting('threads')")
+        self.folder = Path(
+            scripts.scalar(connection, "SELECT current_setting('temp_directory')")
+        ).parent
+        self.lexicon = Lexicon(lambda: connection.cursor().execute("USE model"))
+        self.ranges = scripts.run(
+            connection, "blend/train/blocks", size=BLOCK_BYTES
+        ).fetchall() or [(0, 0)]
+        """The first and last category of each block."""
+
+        labels = connection.sql(scripts.source("blend/train/labels")).to_arrow_table()
+        lineages = labels["lineage"].combine_chunks()
+        self.lineage_starts = np.array(lineages.offsets, np.int64)
+        self.lineages = np.array(lineages.flatten(), np.int32)
+
+        names, texts = Strings.of(labels["text"]), Spool(self.folder)
+        every_text = chain([names], self._spooled(texts))
+        words = in_parallel(self.lexicon.words, every_text, self.threads)
+        self.features = vocabulary(connection, words)
+        release_memory(connection)
+        self.kinds = np.array(self.features["kind"], np.uint8)
+        pieces = self.features["feature"].filter(self.features["common"])
+        reader = Reader(self.lexicon, self.features, pieces)
+        self.names = reader.find(names)
+        name_sizes = np.append(0, np.diff(self.names.starts)[self.lineages].cumsum())
+        self.path_sizes = np.diff(name_sizes[self.lineage_starts])
+
+        def featured(block: list[np.ndarray]) -> list[np.ndarray]:
+            return [*reader.find(Strings.over(*block[:2])), *block[2:]]
+
+        self._examples, self.occurrences, by_example = Spool(self.folder), 0, []
+        for block in in_parallel(featured, texts, self.threads):
+            self._examples.append(block)
+            self.occurrences += len(block[1])
+            by_example.append(block[-3:])
+        self.words, self.categories, self.splits = map(
+            np.concatenate, zip(*by_example, strict=True)
+        )
+        pa.default_memory_pool().release_unused()
+
+    def padded_lineages(self) -> np.ndarray:
+        depths = np.diff(self.lineage_starts)
+        padded = np.full((len(depths), depths.max()), -1, np.int32)
+        padded[np.arange(depths.max()) < depths[:, None]] = self.lineages
+        return padded
+
+    def blocks(self) -> Iterator[Examples]:
+        """The examples of each of `ranges`, in order of category."""
+        for *found, categories, splits in self._examples:
+            yield Examples(Found(*found), categories, splits)
+
+    def between(self, *spans: Span) -> Examples:
+        """The examples of some spans, in order of split."""
+        parts = [block.taken(_within(block.splits, *spans)) for block in self.blocks()]
+        columns = zip(*((np.diff(f.starts), *f[1:], *rest) for f, *rest in parts), strict=True)
+        lengths, ids, marks, words, categories, splits = map(np.concatenate, columns)
+        del parts, columns
+        found = Found(np.append(0, lengths.cumsum()), ids, marks, words)
+        return Examples(found, categories, splits).taken(np.argsort(splits, kind="stable"))
+
+    def texts_of(self, *spans: Span) -> pa.Array:
+        """The texts of `between(*spans)`."""
+        blocks = (self._texts(*each) for each in self.ranges)
+        rows = pa.concat_tables(
+            each.take(_within(each["split"].to_numpy(), *spans)) for each in blocks
+        )
+        return rows.sort_by("split")["text"].combine_chunks()
+
+    def _spooled(self, spool: Spool) -> Iterator[Strings]:
+        for first, last in self.ranges:
+            rows = self._texts(first, last)
+            texts = Strings.of(rows["text"])
+            spool.append([*texts, rows["category_id"].to_numpy(), rows["split"].to_numpy()])
+            yield texts
+
+    def _texts(self, first: int, last: int) -> pa.Table:
+        bounds = {"first": first, "last": last}
+        return self.connection.sql(
+            scripts.source("blend/train/texts"), params=bounds
+        ).to_arrow_table()
+
+
+def _within(splits: np.ndarray, *spans: Span) -> np.ndarray:
+    return np.flatnonzero(sum((splits >= start) & (splits < end) for start, end in spans))

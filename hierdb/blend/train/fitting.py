@@ -1,0 +1,124 @@
+"""Fit the default method: the reranker on held-out folds, then the weights on everything."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from hierdb import progress
+from hierdb.blend import stored_spec
+from hierdb.blend.index.index import External, Index
+from hierdb.blend.index.loading import candidate_count
+from hierdb.blend.train.corpus import Corpus, Examples, Span
+from hierdb.blend.train.deriving import Derived
+from hierdb.blend.train.embeddings import Embedded
+from hierdb.blend.train.entities import held_out_entities
+from hierdb.blend.train.hard_negatives import Progress, Trainer
+from hierdb.blend.train.reranker import FEWEST_TEXTS, HeldOut, Taxonomy
+from hierdb.blend.train.reranker_tables import store_plain_reranker, store_semantic_reranker
+from hierdb.blend.train.storing import store
+from hierdb.parallel import chunks, in_parallel
+from hierdb.parameters import Values
+from hierdb.store import scripts
+from hierdb.store.connection import Connection
+
+HELD_OUT_TEXTS, MOST_FOLDS = 14_000, 5
+"""Folds are held out until the reranker has about that many texts to learn from."""
+SEEN_SHARE, MOST_SEEN = 0.1, 400
+"""A few texts that a fold's model saw teach the reranker that such a text keeps its category."""
+MOST_PASSES, TRAINING_FEATURES = 3, 24_000_000
+"""Training sees about that many features in all, at most."""
+
+
+def fit(connection: Connection, values: Values) -> None:
+    folds = _folds(scripts.scalar(connection, "SELECT count(*) FROM _hierdb.documents"))
+    with progress.task("Learning", total=len(folds) + 4) as advance:
+        stored_spec.install(connection)
+        scripts.run(connection, "blend/train/scope", everything=True)
+        scripts.run(connection, "blend/train/forget", everything=True)
+        fitting = _Fitting(Corpus(connection), values)
+        advance(1)
+        for fold in folds:
+            fitting.hold_out(fold)
+            advance(1)
+        store_plain_reranker(connection, fitting.plain, fitting.taxonomy, fitting.candidates)
+        if fitting.embedded:
+            store_semantic_reranker(connection, fitting.semantic, fitting.taxonomy)
+            fitting.embedded.store()
+        advance(1)
+        derived, learned = fitting.finish(folds)
+        advance(1)
+        store(fitting.corpus, derived, learned)
+        advance(1)
+
+
+def _folds(documents: int) -> list[Span]:
+    if documents < FEWEST_TEXTS:
+        return []
+    share = min(1 / MOST_FOLDS, HELD_OUT_TEXTS / documents)
+    count = min(MOST_FOLDS, round(HELD_OUT_TEXTS / (share * documents)))
+    return [(fold * share, min(1, (fold + 1) * share)) for fold in range(count)]
+
+
+class _Fitting:
+    def __init__(self, corpus: Corpus, values: Values) -> None:
+        self.corpus, self._shortlist = corpus, values["shortlist"]
+        ((answers,),) = scripts.run(corpus.connection, "blend/train/answerable").fetchall()
+        self.taxonomy = Taxonomy(answers, corpus.padded_lineages())
+        self.candidates = candidate_count(corpus.connection, values["candidates"], answers)
+        self._share = TRAINING_FEATURES / max(1, corpus.occurrences)
+        self._passes = min(MOST_PASSES, max(1, int(self._share)))
+        self._progress: Progress
+        self.embedded = (
+            Embedded(corpus.connection, values["embedding"]) if values["embedding"] else None
+        )
+        self.plain: list[HeldOut] = []
+        self.semantic: list[HeldOut] = []
+
+    def hold_out(self, fold: Span) -> None:
+        """Gather the signals of a fold's texts, from a model that never saw them."""
+        corpus, (start, end) = self.corpus, fold
+        derived = Derived(corpus, self._shortlist, fold)
+        index = derived.index()
+        trainer = Trainer(index, self.candidates, corpus.threads)
+        trainer.train(corpus.between((0, start), (end, end + self._share)), self._passes)
+        seen = min(SEEN_SHARE, MOST_SEEN / min(HELD_OUT_TEXTS, len(corpus.splits)))
+        spans = fold, (end % 1, end % 1 + seen * (end - start))
+        self._progress, examples = trainer.progress(), corpus.between(*spans)
+        index = derived.with_signals(index, trainer.weights, examples.found.ids)
+        del derived, trainer
+        texts = cache(lambda: corpus.texts_of(*spans))
+        entities = held_out_entities(corpus.connection, texts, examples.categories, index.allowed)
+        self.plain += self._signalled(index, examples, fold, entities)
+        if self.embedded:
+            vectors = self.embedded.vectors(texts().to_pylist())
+            embeddings = self.embedded.embeddings(fold).signals(vectors, index.allowed)
+            self.semantic += self._signalled(index, examples, fold, entities | embeddings)
+
+    def _signalled(
+        self, index: Index, examples: Examples, fold: Span, external: dict[str, External]
+    ) -> Iterator[HeldOut]:
+        def signalled(part: slice) -> HeldOut:
+            candidates, found = index.signals(
+                examples.sliced(part), self.candidates, external, part
+            )
+            truths = examples.categories[part]
+            unseen = (examples.splits[part] >= fold[0]) & (examples.splits[part] < fold[1])
+            everything = HeldOut(candidates, found.astype(np.float32), truths, unseen)
+            return everything.taken((candidates[:, 0] >= 0) & index.allowed[truths])
+
+        return in_parallel(signalled, chunks(len(examples.splits)), self.corpus.threads)
+
+    def finish(self, folds: list[Span]) -> tuple[Derived, np.ndarray]:
+        """The weights of all documents, and what training adds to each row."""
+        derived = Derived(self.corpus, self._shortlist)
+        index = derived.index()
+        trainer = Trainer(index, self.candidates, self.corpus.threads)
+        # One fold is a small part of a large corpus, and the training on the rest still holds.
+        if len(folds) == 1:
+            trainer.resume(self._progress)
+        spans = folds if len(folds) == 1 else [(0, self._share)]
+        trainer.train(self.corpus.between(*spans), self._passes)
+        learned = np.zeros_like(derived.search)
+        learned[derived.listed] = trainer.weights - index.weights.own.search
+        return derived, learned

@@ -1,0 +1,132 @@
+"""Weights that tell a text's category from its hard negatives, the other candidates.
+
+There is one for each row of the short lists. It starts at the search weight, and AdaGrad moves it
+on the softmax over a text's candidates. This is TCLM's update carried to the lowest level.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hierdb.blend.index.index import Index
+from hierdb.blend.index.postings import Postings, Query, Scratch, join, mark, unmark
+from hierdb.blend.train.corpus import Examples
+from hierdb.jit import kernel
+from hierdb.parallel import chunks, in_parallel
+
+SHARPNESS = 5.0
+"""The logit of a search score of 1."""
+MARGIN = 4.0
+"""The counts already hold the training text, so its own category must win by this much."""
+STEP, FIRST_SQUARE, NEGLIGIBLE = 1.5, 0.002, 0.003
+
+
+class Hits(NamedTuple):
+    """The rows that join some texts' features to their candidates. Slot 0 is the true category."""
+
+    starts: np.ndarray
+    rows: np.ndarray
+    slots: np.ndarray
+    units: np.ndarray
+
+
+class Progress(NamedTuple):
+    keys: np.ndarray
+    learned: np.ndarray
+    squares: np.ndarray
+
+
+class Trainer:
+    """Trains `weights`, one for each row of an index. The threads do not change the result."""
+
+    def __init__(self, index: Index, candidates: int, threads: int) -> None:
+        self._index, self._count, self._threads = index, candidates, threads
+        self._own = index.weights.own
+        self.weights = self._own.search.copy()
+        self._squares = np.full(len(self.weights), FIRST_SQUARE, np.float32)
+
+    def train(self, examples: Examples, passes: int) -> None:
+        def hits(part: slice) -> Hits:
+            query, candidates = self._index.search(examples.sliced(part), self._count)
+            nodes = np.column_stack([examples.categories[part], candidates])
+            return _hits(query, nodes, self._own, self._index.scratch())
+
+        parts, random = chunks(len(examples.splits), 1024), np.random.default_rng(0)
+        shuffled = [parts[i] for _ in range(passes) for i in random.permutation(len(parts))]
+        for each in in_parallel(hits, shuffled, self._threads):
+            _descend(each, self._count, self.weights, self._squares)
+
+    def progress(self) -> Progress:
+        rows = np.flatnonzero(self._squares != np.float32(FIRST_SQUARE))
+        learned = self.weights[rows] - self._own.search[rows]
+        return Progress(self._keys()[rows], learned, self._squares[rows])
+
+    def resume(self, progress: Progress) -> None:
+        """Go on from where training on another index of the same corpus ended."""
+        rows, found = matched(self._keys(), progress.keys)
+        self.weights[rows] += progress.learned[found]
+        self._squares[rows] = progress.squares[found]
+
+    def _keys(self) -> np.ndarray:
+        return row_keys(self._own.features(), self._own.categories)
+
+
+def row_keys(features: np.ndarray, categories: np.ndarray) -> np.ndarray:
+    return features.astype(np.int64) << 32 | categories
+
+
+def matched(ascending: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where the `keys` that `ascending` has stand in it, and which keys those are."""
+    rows = np.searchsorted(ascending, keys)
+    found = np.flatnonzero(rows < len(ascending))
+    found = found[ascending[rows[found]] == keys[found]]
+    return rows[found], found
+
+
+@kernel
+def _hits(query: Query, nodes: np.ndarray, own: Postings, scratch: Scratch) -> Hits:
+    """Each row of `nodes` is a text's true category, then its candidates."""
+    text_starts, ids, kinds, emphasis, scales, _ = query
+    room = text_starts[-1] * nodes.shape[1]
+    rows, slots = np.empty(room, np.uint32), np.empty(room, np.uint8)
+    units, starts = np.empty(room, np.float32), np.zeros(len(nodes) + 1, np.int64)
+    total = np.uint64(0)
+    for text in range(len(nodes)):
+        marked = mark(nodes, text, scratch)
+        for hit in range(join(own, ids, text_starts[text], text_starts[text + 1], marked, scratch)):
+            row, i = scratch.rows[hit], scratch.owners[hit]
+            rows[total], slots[total] = row, scratch.slots[own.categories[row]] - 1
+            units[total] = emphasis[i] * scales[text, kinds[i]]
+            total += np.uint64(1)
+        starts[text + 1] = total
+        unmark(marked, scratch)
+    return Hits(starts, rows, slots, units)
+
+
+@kernel
+def _descend(hits: Hits, count: int, weights: np.ndarray, squares: np.ndarray) -> None:
+    starts, rows, slots, units = hits
+    scores, errors = np.empty(count + 1), np.empty(count + 1)
+    for text in range(len(starts) - 1):
+        for slot in range(count + 1):
+            scores[slot] = 0
+        hits_of_text, present = range(np.uint64(starts[text]), np.uint64(starts[text + 1])), 1
+        for hit in hits_of_text:
+            scores[slots[hit]] += SHARPNESS * units[hit] * weights[rows[hit]]
+            present = max(present, slots[hit] + 1)
+        scores[0] -= MARGIN
+        highest, total = scores[0], 0.0
+        for slot in range(present):
+            highest = max(highest, scores[slot])
+        for slot in range(present):
+            errors[slot] = np.exp(scores[slot] - highest)
+            total += errors[slot]
+        errors[0] -= total
+        if -errors[0] < NEGLIGIBLE * total:
+            continue
+        for hit in hits_of_text:
+            error = errors[slots[hit]] / total
+            if abs(error) >= NEGLIGIBLE:
+                gradient = error * units[hit]
+                squares[rows[hit]] += gradient * gradient
+                weights[rows[hit]] -= STEP / SHARPNESS * gradient / np.sqrt(squares[rows[hit]])

@@ -1,8 +1,0 @@
--- Take out the rows that are about to be derived again.
-DELETE FROM _hierdb.blend_weights WHERE $everything OR category_id IN (FROM work_blend_scope);
-DELETE FROM _hierdb.blend_features WHERE $everything;
-DELETE FROM _hierdb.blend_pieces WHERE $everything;
-DELETE FROM _hierdb.blend_branch_weights
-WHERE $everything OR category_id NOT IN (SELECT category_id FROM _hierdb.categories);
-DELETE FROM _hierdb.blend_meanings
-WHERE category_id NOT IN (SELECT category_id FROM _hierdb.categories);

@@ -1,0 +1,62 @@
+-- The default method: search, gather each candidate's signals, and let a small network rerank them.
+--
+--     score(c)      = sum over units of  output * max(0, bias + on_own . signals(c) + on_best . best)
+--     confidence(c) = exp(score(c)) / (1 + sum over the candidates of exp(score))
+--
+-- `best` holds each signal's maximum among the text's candidates. The 1 stands for "none of them".
+
+-- The reranker's units, with their weights as lists in the order of the signals' columns.
+CREATE OR REPLACE MACRO _hierdb.reranker_units(with_embedding) AS TABLE
+SELECT
+    unit, bias, output,
+    list_transform(_hierdb.signal_names(), lambda signal: stored.on_own[signal]) AS on_own,
+    list_transform(_hierdb.signal_names(), lambda signal: stored.on_best[signal]) AS on_best
+FROM _hierdb.blend_reranker AS stored
+WHERE semantic = with_embedding;
+
+-- One row for each candidate and unit of the reranker.
+CREATE OR REPLACE MACRO _hierdb.blend_units(signalled) AS TABLE
+WITH _listed AS (
+    SELECT
+        text_id, category_id, list_value(*COLUMNS(* EXCLUDE (text_id, category_id))) AS signals
+    FROM query_table(signalled)
+),
+_maxima AS (
+    SELECT text_id, max(COLUMNS(* EXCLUDE (text_id, category_id)))
+    FROM query_table(signalled)
+    GROUP BY text_id
+),
+_reranker AS MATERIALIZED (FROM _hierdb.reranker_units(_hierdb.given_similarities() IS NOT NULL)),
+_biases AS (
+    SELECT text_id, list(bias + list_dot_product(on_best, best) ORDER BY unit) AS biases
+    FROM (SELECT text_id, list_value(*COLUMNS(* EXCLUDE (text_id))) AS best FROM _maxima), _reranker
+    GROUP BY text_id
+)
+SELECT
+    text_id, category_id, unit,
+    output * greatest(0, biases[unit + 1] + list_dot_product(on_own, signals)) AS score
+FROM _listed
+JOIN _biases USING (text_id)
+CROSS JOIN _reranker;
+
+CREATE OR REPLACE MACRO _hierdb.blend_scores(texts, under, candidates) AS TABLE
+WITH _placed AS MATERIALIZED (FROM _hierdb.placed_words(texts)),
+_query AS MATERIALIZED (FROM _hierdb.text_features('_placed')),
+_postings AS MATERIALIZED (FROM _hierdb.blend_postings('_query', under)),
+_chosen AS MATERIALIZED (
+    FROM _hierdb.blend_candidates(texts, '_query', '_postings', under, candidates)
+),
+_signalled AS MATERIALIZED (FROM _hierdb.candidate_signals('_placed', '_query', '_postings', '_chosen')),
+_scores AS (
+    SELECT text_id, category_id, sum(score) AS score
+    FROM _hierdb.blend_units('_signalled')
+    GROUP BY text_id, category_id
+),
+_shifted AS (
+    SELECT *, greatest(0, max(score) OVER (PARTITION BY text_id)) AS shift FROM _scores
+)
+SELECT
+    text_id, category_id,
+    exp(score - shift) / (exp(-shift) + sum(exp(score - shift)) OVER (PARTITION BY text_id))
+        AS confidence
+FROM _shifted;

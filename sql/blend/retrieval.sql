@@ -1,0 +1,70 @@
+-- The default method's candidates: the categories with the greatest sum of unit * search weight.
+
+-- The weights of the features in query. A search under a branch reads past the short lists.
+CREATE OR REPLACE MACRO _hierdb.blend_postings(query, under) AS TABLE
+FROM _hierdb.blend_weights
+SEMI JOIN query_table(query) USING (feature_id)
+WHERE CASE WHEN under IS NULL THEN shortlisted ELSE category_id IN (FROM _hierdb.branch(under)) END;
+
+-- The number asked for, or for 0 one that grows slowly with the taxonomy: 12 to 32.
+CREATE OR REPLACE MACRO _hierdb.candidate_count(asked, categories) AS
+    coalesce(nullif(asked, 0), least(32, greatest(12, round(2 * categories ^ 0.25))))::INTEGER;
+
+-- The features that earn their rows in the search: a feature promises its greatest weight, and
+-- its share of the text's promise must reach its share of a budget of rows. That drops two thirds
+-- of the rows and hardly a right candidate. The signals still use every feature.
+CREATE OR REPLACE MACRO _hierdb.searched_features(query, postings, under) AS TABLE
+WITH _lists AS (
+    SELECT feature_id, max(search) AS peak, count(*) AS length
+    FROM query_table(postings)
+    GROUP BY feature_id
+)
+SELECT text_id, feature_id, unit
+FROM query_table(query)
+JOIN _lists USING (feature_id)
+WINDOW text AS (PARTITION BY text_id)
+QUALIFY under IS NOT NULL OR unit * peak / length >= least(
+    sum(unit * peak) OVER text / (_hierdb.search_budget() + sum(length) OVER text / 2),
+    max(unit * peak / length) OVER text / 2
+);
+
+-- The best `candidates` categories of each text.
+CREATE OR REPLACE MACRO _hierdb.blend_search(query, postings, under, candidates) AS TABLE
+WITH _sums AS (
+    SELECT text_id, category_id, sum(unit * search) * (_hierdb.search_resolution() / 1e9) AS score
+    FROM _hierdb.searched_features(query, postings, under)
+    JOIN query_table(postings) USING (feature_id)
+    GROUP BY text_id, category_id
+)
+SELECT
+    text_id,
+    _hierdb.ranked_id(unnest(max(_hierdb.rank_key(score, category_id), wanted))) AS category_id
+FROM _sums, (SELECT _hierdb.candidate_count(candidates, count(*)) AS wanted FROM _hierdb.blend_categories)
+GROUP BY text_id;
+
+-- A model without a concept graph has no entities. `enrich` replaces this.
+CREATE MACRO IF NOT EXISTS _hierdb.entity_signal(texts, under) AS TABLE
+SELECT text_id, 0 AS category_id, 0e0 AS value FROM query_table(texts) WHERE false;
+
+-- SQL cannot embed a text. To explain one on a semantic model, Python sets this variable.
+CREATE OR REPLACE MACRO _hierdb.given_similarities() AS
+    getvariable('hierdb_similarities')::STRUCT(id INTEGER, signals DOUBLE[])[];
+
+-- The candidates from all sources, each with its row of blend_categories.
+CREATE OR REPLACE MACRO _hierdb.blend_candidates(texts, query, postings, under, candidates) AS TABLE
+SELECT *
+FROM (
+    SELECT
+        text_id, category_id, max(value) AS entity,
+        coalesce(max(similarities[1]), 0) AS similarity, coalesce(max(similarities[2]), 0) AS name_similarity
+    FROM (
+        SELECT text_id, category_id, 0e0 AS value, NULL::DOUBLE[] AS similarities
+        FROM _hierdb.blend_search(query, postings, under, candidates)
+        UNION ALL
+        SELECT text_id, category_id, value, NULL FROM _hierdb.entity_signal(texts, under)
+        UNION ALL
+        SELECT 0, given.id, 0, given.signals FROM (SELECT unnest(_hierdb.given_similarities()) AS given)
+    )
+    GROUP BY text_id, category_id
+)
+JOIN _hierdb.blend_categories USING (category_id);

@@ -1,0 +1,70 @@
+"""The entity signal that the default method learns from, and the weights that it gets."""
+
+import random
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+import hierdb
+from hierdb.blend.index.reranker import confidences
+from hierdb.blend.spec import COLUMN
+from hierdb.blend.train import entities
+from hierdb.blend.train.reranker import HeldOut, Taxonomy, fit_reranker
+from hierdb.store.connection import Resources
+from hierdb.store.writing import NothingToWrite, updated_model
+from tests.methods import concept_oracle as oracle
+from tests.methods.test_probase import random_graph
+from tests.samples import random_examples, rows
+
+
+def test_held_out_documents_do_not_shape_their_own_links(build):
+    kept, graph = random_examples(4), random_graph(random.Random(4))
+    kept.append(("e9", kept[0][1]))
+    # "absent" is a concept that only these documents name; e9 is the one entity that is not new.
+    held_out = [(f"e{n} absent w{n}", path) for n, (_, path) in enumerate(kept[:10])]
+    similarities = [(graph[0][0], graph[1][0], 0.3)]
+    model = hierdb.enrich(build(kept + held_out), graph, similarities=similarities)
+    ids = dict(rows(model, "SELECT path, category_id FROM _hierdb.categories"))
+    paths = sorted({path for _, path in kept})
+    answerable = np.isin(np.arange(len(ids)), [ids[path] for path in paths])
+    model.close()
+    with updated_model(model.file, Resources()) as connection:
+        texts, truths = pa.array(t for t, _ in held_out), np.array([ids[p] for _, p in held_out])
+        signal = entities.held_out_entities(connection, lambda: texts, truths, answerable)
+        raise NothingToWrite
+    got = signal["entity"].values(
+        slice(None), np.tile([ids[path] for path in paths], (len(texts), 1))
+    )
+
+    def expected(examples):
+        linked = oracle.Linked(examples, graph, similarities)
+        relevances = [linked.relevance(f"e{n}") for n in range(9)] + [{}]
+        best = [{path: each[path] for path in oracle.best(each, 5)} for each in relevances]
+        return np.array([[each.get(path, 0) ** 0.25 for path in paths] for each in best])
+
+    assert got == pytest.approx(expected(kept), abs=1e-6)
+    assert got != pytest.approx(expected(kept + held_out), abs=0.01)
+
+
+@pytest.mark.parametrize("weight", [0, 3])
+def test_a_known_weight_is_recovered(weight):
+    rng = np.random.default_rng(0)
+    candidates = np.tile(np.arange(4, dtype=np.int32), (4000, 1))
+    signals = np.zeros((*candidates.shape, len(COLUMN)))
+    signals[:, :, [entities.SEARCH, entities.ENTITY]] = rng.random((*candidates.shape, 2))
+    reranker = fit_reranker(
+        HeldOut(candidates[:0], signals[:0], candidates[:0, 0], None), Taxonomy(4, None)
+    )
+    blind = confidences(signals, candidates, reranker)
+    odds = (
+        blind
+        / (1 - blind.sum(axis=1, keepdims=True))
+        * np.exp(weight * signals[:, :, entities.ENTITY])
+    )
+    odds = np.column_stack([odds, np.ones(len(odds))])  # the last is "none of them"
+    shares = odds / odds.sum(axis=1, keepdims=True)
+    truths = rng.multinomial(1, shares).argmax(axis=1)
+
+    fitted = entities.with_entities(reranker, HeldOut(candidates, signals, truths, truths >= 0))
+    assert confidences(signals, candidates, fitted) == pytest.approx(shares[:, :-1], abs=0.06)

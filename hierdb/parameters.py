@@ -24,6 +24,8 @@ class Parameter:
     choices: tuple[str, ...] = ()
     fitted: bool = False
     """True if it shapes what is stored, so that it cannot change for one run."""
+    trains: bool = False
+    """True if training depends on it although it can change for one run, so `tune` trains anew."""
     trials: tuple[Value, ...] = ()
     """The values that `tune` tries."""
 

@@ -49,6 +49,17 @@ COMMENT ON TABLE _hierdb.blend_categories IS
 COMMENT ON COLUMN _hierdb.blend_categories.relatives IS
     'Its parent, grandparent, second level and top level, or -1 where it has none';
 
+CREATE TABLE _hierdb.blend_exact (
+    bag BIGINT NOT NULL,
+    fingerprint UBIGINT,
+    category_id INTEGER NOT NULL,
+    is_example BOOLEAN NOT NULL,
+    weight FLOAT NOT NULL
+);
+COMMENT ON TABLE _hierdb.blend_exact IS 'Hashes of the examples, names and aliases, to know them again';
+COMMENT ON COLUMN _hierdb.blend_exact.bag IS 'Of its words, in any order';
+COMMENT ON COLUMN _hierdb.blend_exact.fingerprint IS 'Of the whole text. Null where the bag decides';
+
 CREATE TABLE _hierdb.blend_reranker (
     semantic BOOLEAN NOT NULL,
     unit INTEGER NOT NULL,

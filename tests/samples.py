@@ -31,9 +31,9 @@ def assert_same_answers(model, texts, **options):
         expected = stored.classify_many(texts, **options)
     found = model.classify_many(texts, **options)
     assert found.schema == expected.schema
-    assert found.drop_columns("confidence").to_pylist() == (
-        expected.drop_columns("confidence").to_pylist()
-    )
+    tables = (each.drop_columns("confidence").to_pylist() for each in (found, expected))
+    for ours, theirs in zip(*tables, strict=True):
+        assert ours == theirs, f"{ours} in memory, {theirs} in SQL"
     assert found["confidence"].to_pylist() == pytest.approx(
         expected["confidence"].to_pylist(), abs=2e-6
     )

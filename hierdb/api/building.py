@@ -26,6 +26,7 @@ def build(
     examples: Source | Sequence[File] | None = None,
     *,
     taxonomy: Source | None = None,
+    weight: str | None = None,
     language: str = "english",
     methods: str | Sequence[str] | None = None,
     parameters: Values | None = None,
@@ -38,10 +39,11 @@ def build(
     """Write the file `model` from labelled examples, a taxonomy, or both.
 
     `examples` is a file, a list of files, a DataFrame, an Arrow table or (text, path) pairs.
+    Repeated rows count, and `weight` names a column that says how many rows each stands for.
     `methods` are prepared besides those that every model has. `parameters` are stored.
     `semantic` adds a sentence embedding to the default method; the parameter `embedding` picks one.
     """
-    sources, layout = options.sources(examples), options.layout(columns)
+    sources, layout = options.sources(examples), options.layout(columns, weight)
     if not sources and taxonomy is None:
         raise UsageError("There is nothing to build from: give examples, a taxonomy, or both.")
     language = checked_language(language)

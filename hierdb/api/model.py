@@ -75,7 +75,7 @@ class Model:
         """The best `k` categories for a text; none if it holds no evidence.
 
         `min_confidence` backs the best answer off to the deepest ancestor that is that likely.
-        `under` searches one branch, and takes it as given.
+        `under` searches one branch alone.
         """
         request = self._request(k, min_confidence, under)
         return self.engine(method, parameters).answer_one(_checked(text), request)

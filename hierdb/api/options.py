@@ -25,12 +25,12 @@ class Columns(TypedDict, total=False):
     """Prepare ODP or Curlie data as the papers do."""
 
 
-def layout(columns: Columns) -> Layout:
+def layout(columns: Columns, weight: str | None = None) -> Layout:
     def names(given: str | Sequence[str] | None) -> tuple[str, ...]:
         return (given,) if isinstance(given, str) else tuple(given or ())
 
     fields = {**columns, "text": names(columns.get("text")), "path": names(columns.get("path"))}
-    return Layout(**fields)  # type: ignore[arg-type]
+    return Layout(**fields, weight=weight)  # type: ignore[arg-type]
 
 
 def sources(given: Source | Sequence[File] | None) -> list[Source]:

@@ -123,7 +123,7 @@ class _Judge:
         return self._models[key]
 
     def _fitted(self, values: Setting) -> Setting:
-        return {p.name: values[p.name] for p in self._method.parameters if p.fitted}
+        return {p.name: values[p.name] for p in self._method.parameters if p.fitted or p.trains}
 
 
 def _unseen_rows(source: Snapshot, sources: list[Source], layout: Layout) -> pa.Table:
@@ -141,7 +141,7 @@ def _unseen_rows(source: Snapshot, sources: list[Source], layout: Layout) -> pa.
 
 
 def _store(model: File | Model, method: Method, changed: Setting, resources: Resources) -> None:
-    if any(parameter.fitted and parameter.name in changed for parameter in method.parameters):
+    if any((p.fitted or p.trains) and p.name in changed for p in method.parameters):
         qualified = {f"{method.name}.{name}": value for name, value in changed.items()}
         refit(model, parameters=qualified, **vars(resources))
         return

@@ -32,16 +32,19 @@ def add(
     examples: Source | Sequence[File] | None = None,
     *,
     taxonomy: Source | None = None,
+    weight: str | None = None,
+    correct: bool = False,
     threads: int | None = None,
     memory: str | None = None,
     **columns: Unpack[Columns],
 ) -> Model:
     """Add labelled examples to a model, load a changed taxonomy over it, or both.
 
-    Examples that the model has are skipped. `taxonomy` is the whole tree: documents follow their
-    categories to new paths, and those of a category that it lacks are set aside.
+    An example that the model has keeps the greater of the two weights; see `build`. With `correct`,
+    the texts leave any other categories that they had. `taxonomy` is the whole tree: documents
+    follow their categories to new paths, and those of a category that it lacks are set aside.
     """
-    sources, layout = options.sources(examples), options.layout(columns)
+    sources, layout = options.sources(examples), options.layout(columns, weight)
     if not sources and taxonomy is None:
         raise UsageError("There is nothing to add: give examples, a taxonomy, or both.")
     resources = Resources(threads, memory)
@@ -54,6 +57,7 @@ def add(
         if sources:
             closed = scripts.scalar(connection, "SELECT bool_or(listed) FROM _hierdb.categories")
             staging.stage_examples(connection, read_examples(sources, layout, known, closed))
+            _settle_conflicts(connection, correct=correct)
     return reopened(model, resources)
 
 
@@ -82,6 +86,7 @@ def remove(
             ((absent, sample),) = scripts.run(connection, "count/old_documents").fetchall()
             if absent:
                 log.warning("Rows that the model does not hold: %d, such as %r.", absent, sample)
+            scripts.run(connection, "count/delete_documents")
     return reopened(model, resources)
 
 
@@ -98,6 +103,18 @@ def move(
     with _changing(model, resources) as connection:
         branches.move_branch(connection, old, new)
     return reopened(model, resources)
+
+
+def _settle_conflicts(connection: Connection, *, correct: bool) -> None:
+    ((texts, sample),) = scripts.run(connection, "count/filed_elsewhere").fetchall()
+    if correct:
+        scripts.run(connection, "count/delete_documents")
+    elif texts:
+        log.warning(
+            "Texts that are already filed under another category: %s, such as %r. Both count; "
+            "add them with --correct to replace the earlier one.",
+            *(f"{texts:,}", sample),
+        )
 
 
 @contextmanager

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from hierdb.blend.index.answers import Tree, choose
+from hierdb.blend.index.exact import ExactMatches
 from hierdb.blend.index.external import Sources
 from hierdb.blend.index.index import Index
 from hierdb.blend.index.loading import candidate_count, load_index, load_reader, load_weights
@@ -32,6 +33,7 @@ class Executor(Engine):
             self._index = load_index(cursor, self._reader)
             self._candidates = candidate_count(cursor, candidates, int(self._index.allowed.sum()))
             self._reranker = load_reranker(cursor, semantic=bool(embedding))
+            self._exact = ExactMatches(cursor, self._reader.lexicon)
             self._threads = scripts.scalar(cursor, "SELECT current_setting('threads')")
             nodes = cursor.sql(scripts.source("blend/tree")).to_arrow_table().combine_chunks()
             reach = dict(cursor.execute("FROM _hierdb.back_off").fetchall())
@@ -43,7 +45,7 @@ class Executor(Engine):
         self._tree = Tree(parents, depths, np.array(by_depth))
         self._labels = nodes.select(["category", "code"] if snapshot.has_codes else ["category"])
         self._paths, self._codes = (nodes[name].chunk(0) for name in ("category", "code"))
-        self._branches: dict[str | None, tuple[Index, int]] = {None: (self._index, 0)}
+        self._branches: dict[str | None, tuple[Index, Tree]] = {None: (self._index, self._tree)}
 
     def answer(self, texts: pa.Array, request: Request) -> pa.Table:
         results = list(self._choices(Strings.of(texts), request))
@@ -73,7 +75,7 @@ class Executor(Engine):
         external = self._sources.signals(texts, request.under, index.allowed)
         variables = {}
         if "similarity" in external:
-            found = self._reader.find(texts)
+            found = self._reader.find(self._reader.lexicon.words(texts))
             (ids,), (signals,) = index.signals(found, self._candidates, external, slice(1))
             rows = zip(
                 ids.tolist(),
@@ -86,26 +88,32 @@ class Executor(Engine):
         return stored.explain(text, request)
 
     def _choices(self, texts: Strings, request: Request) -> Sequence[tuple[np.ndarray, np.ndarray]]:
-        index, given_depth = self._branch(request.under)
+        index, tree = self._branch(request.under)
         external = self._sources.signals(texts, request.under, index.allowed)
         k, least = int(request.k), float(request.min_confidence or 0)
 
         def choices(part: slice) -> tuple[np.ndarray, np.ndarray]:
-            found = self._reader.find(texts.sliced(part))
+            some = texts.sliced(part)
+            words = self._reader.lexicon.words(some)
+            found = self._reader.find(words)
             candidates, signals = index.signals(found, self._candidates, external, part)
             scores = confidences(signals, candidates, self._reranker)
-            return choose(candidates, scores, self._tree, k, least, given_depth)
+            candidates, scores = self._exact.mixed_in(
+                some, words, index.allowed, candidates, scores
+            )
+            return choose(candidates, scores, tree, k, least)
 
         parts = chunks(texts.size)
         return list(in_parallel(choices, parts, self._threads if len(parts) > 1 else 1))
 
-    def _branch(self, under: str | None) -> tuple[Index, int]:
-        """An index of the categories at and below a path, and its depth."""
+    def _branch(self, under: str | None) -> tuple[Index, Tree]:
+        """An index of the categories at and below a path, and how to back off there."""
         if known := self._branches.get(under):
             return known
         with self._snapshot.cursor() as cursor:
             members = cursor.execute("FROM _hierdb.branch(?)", [under]).fetchnumpy()["category_id"]
-        found = self._index.narrowed(members, self._uncut), int(self._tree.depths[members].min())
+        tree = self._tree._replace(reach=np.zeros_like(self._tree.reach))
+        found = self._index.narrowed(members, self._uncut), tree
         if len(self._branches) < BRANCHES_KEPT:
             self._branches[under] = found
         return found

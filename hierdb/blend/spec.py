@@ -24,6 +24,7 @@ CONSTANTS: dict[str, Any] = {
     "longest_piece": 12,
     "search_budget": 3000,  # rows of postings; see sql/blend/retrieval.sql
     "search_resolution": 1e8,  # search scores are ranked in steps of one over this
+    "exact_trust": 0.98,  # the confidence that exact matches share: enough for 49 to come first
 }
 """SQL has each as a macro, such as `_hierdb.gram_length()`."""
 

@@ -9,7 +9,7 @@ from hierdb.blend import spec
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
 
-MACROS = ("features", "retrieval", "signals", "reranker", "parts")
+MACROS = ("features", "retrieval", "signals", "exact", "reranker", "parts")
 COLUMNS = {
     "blend_weights": [weight.name for weight in spec.WEIGHTS],
     "blend_branch_weights": [weight.name for weight in spec.BRANCH_WEIGHTS],

@@ -14,12 +14,17 @@ from hierdb.cli.options import (
     parameters,
 )
 
+WeightColumn = Annotated[
+    str | None, Option(metavar="COL", help="A column with how many rows each row stands for.")
+]
+
 
 def build(
     model: ModelFile,
     files: ExampleFiles = None,
     *,
     taxonomy: TaxonomyFile = None,
+    weight: WeightColumn = None,
     language: Annotated[
         str, Option(metavar="L", help="The language for stems and stop words, or none.")
     ] = "english",
@@ -42,6 +47,7 @@ def build(
         model,
         files,
         taxonomy=taxonomy,
+        weight=weight,
         language=language,
         methods=method,
         parameters=parameters(assignments),

@@ -91,6 +91,8 @@ def explain(
             say(f"Entities in the text: {', '.join(found)}")
     if not rows:
         say("No candidates: the model knows nothing in this text.")
+    if any(word["word"] == "(exact match)" for row in rows for word in row["words"]):
+        say("An exact match: the text equals an example, a name or an alias.")
     for row in rows if out.for_people else ():
         strongest = sorted(row["words"], key=lambda word: -abs(word["weight"]))[:WORDS_SHOWN]
         row["words"] = ", ".join(f"{word['word']} {word['weight']:+.2f}" for word in strongest)

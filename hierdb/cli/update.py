@@ -1,10 +1,10 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 import hierdb
-from hierdb.cli.build import sizes
+from hierdb.cli.build import WeightColumn, sizes
 from hierdb.cli.console import say
 from hierdb.cli.options import (
     Assignments,
@@ -22,6 +22,10 @@ def add(
     files: ExampleFiles = None,
     *,
     taxonomy: TaxonomyFile = None,
+    weight: WeightColumn = None,
+    correct: Annotated[
+        bool, Option("--correct", help="Take these texts out of their earlier categories.")
+    ] = False,
     columns: Columns,
     limits: Limits,
 ) -> None:
@@ -29,7 +33,8 @@ def add(
 
     Example: hierdb add shop.duckdb new-products.csv
     """
-    _report(model, hierdb.add(model, files, taxonomy=taxonomy, **vars(columns), **vars(limits)))
+    given: dict[str, Any] = {"taxonomy": taxonomy, "weight": weight, "correct": correct}
+    _report(model, hierdb.add(model, files, **given | vars(columns) | vars(limits)))
 
 
 def remove(

@@ -3,18 +3,19 @@
 import pyarrow as pa
 
 from hierdb import limits, progress
-from hierdb.count.language import stems
+from hierdb.count.compatibility import store_compatibility
+from hierdb.count.language import register_stems
 from hierdb.errors import InputError
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
-from hierdb.store.settings import read_settings
 
-TEXT_MACROS = ("score/taxonomy", "count/macros", "text/words", "text/terms")
+TEXT_MACROS = ("score/taxonomy", "count/macros", "text/spelling", "text/words", "text/terms")
 # Texts are counted a slice at a time: all at once can run out of memory even though it spills.
 SLICE_BYTES = 64 * 2**20
 
 
 def install_text_macros(connection: Connection) -> None:
+    store_compatibility(connection)
     for name in TEXT_MACROS:
         scripts.run(connection, name)
 
@@ -31,7 +32,7 @@ def count_changes(connection: Connection) -> None:
 
 
 def count_words(connection: Connection) -> None:
-    """Fill work_word_counts(word, category_id, n) from work_changes."""
+    """Fill work_word_counts(spelling, category_id, n) from work_changes."""
     query = "SELECT count(*), coalesce(sum(strlen(text)), 0) FROM work_changes"
     ((rows, size),) = connection.execute(query).fetchall()
     step = rows // (1 + size // SLICE_BYTES) + 1
@@ -43,11 +44,11 @@ def count_words(connection: Connection) -> None:
 
 
 def apply_word_counts(connection: Connection) -> None:
-    """The rest of `count_changes`, given work_word_counts(word, category_id, n)."""
+    """The rest of `count_changes`, given work_word_counts(spelling, category_id, n)."""
     with progress.task("Counting terms", total=4) as advance:
         scripts.run(connection, "count/words")
         advance(1)
-        _stem_new_words(connection)
+        register_stems(connection, "SELECT word, spelling FROM work_vocabulary WHERE term IS NULL")
         advance(1)
         scripts.run(connection, "count/terms")
         connection.unregister("work_stems")
@@ -56,10 +57,3 @@ def apply_word_counts(connection: Connection) -> None:
         scripts.run(connection, "derive/totals")
         advance(1)
     pa.default_memory_pool().release_unused()
-
-
-def _stem_new_words(connection: Connection) -> None:
-    new = connection.sql("SELECT word, n FROM work_vocabulary WHERE term IS NULL")
-    words = new.to_arrow_table(50_000)
-    stemmed = stems(words["word"], read_settings(connection)["language"])
-    connection.register("work_stems", stemmed.append_column("n", words["n"]))

@@ -1,6 +1,8 @@
 """Stemming and stop words. They are applied while building, so that scoring needs neither."""
 
 import tomllib
+from collections.abc import Mapping
+from importlib.metadata import version
 from importlib.resources import files
 
 import pyarrow as pa
@@ -9,9 +11,11 @@ import Stemmer
 from hierdb.errors import UsageError
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
-from hierdb.store.settings import write_settings
+from hierdb.store.settings import read_settings, write_settings
 
 NO_LANGUAGE = "none"
+WITHOUT_ACCENTS = ("english", "porter")
+"""These stemmers know no accents, and would part résumé from resumes."""
 # These come with every web address, whatever its language or topic.
 WEB_STOP_WORDS = "http https www com"
 
@@ -29,13 +33,23 @@ def store_language(connection: Connection, language: str) -> None:
     if language != NO_LANGUAGE:
         words["stop_words"] += f" {WEB_STOP_WORDS}"
     scripts.run(connection, "count/language", **words)
-    write_settings(connection, language=language)
+    write_settings(connection, language=language, stemmer=version("PyStemmer"))
 
 
-def stems(words: pa.ChunkedArray, language: str) -> pa.Table:
-    """The table (word, term)."""
-    if language == NO_LANGUAGE:
-        return pa.table({"word": words, "term": words})
-    stemmer = Stemmer.Stemmer(language, maxCacheSize=0)  # the words are distinct
-    terms = [pa.array(stemmer.stemWords(chunk.to_pylist()), pa.string()) for chunk in words.chunks]
-    return pa.table({"word": words, "term": pa.chunked_array(terms, pa.string())})
+def register_stems(connection: Connection, query: str) -> None:
+    """Make work_stems(word, stem) from a query's rows of (word, spelling). Stems keep accents."""
+    rows, language = (
+        connection.sql(query).to_arrow_table(50_000),
+        read_settings(connection)["language"],
+    )
+    stems = rows["word" if language in WITHOUT_ACCENTS else "spelling"]
+    if language != NO_LANGUAGE:
+        stemmer = Stemmer.Stemmer(language, maxCacheSize=0)  # the words are distinct
+        chunks = (stemmer.stemWords(chunk.to_pylist()) for chunk in stems.chunks)
+        stems = pa.chunked_array(chunks, pa.string())
+    connection.register("work_stems", pa.table({"word": rows["word"], "stem": stems}))
+
+
+def has_other_stemmer(settings: Mapping[str, str]) -> bool:
+    """Whether new words could get other stems than the model's old ones did."""
+    return settings["language"] != NO_LANGUAGE and settings["stemmer"] != version("PyStemmer")

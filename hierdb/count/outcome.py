@@ -11,6 +11,7 @@ from hierdb.store.settings import read_settings, write_settings
 class Outcome:
     added_documents: int
     removed_documents: int
+    reweighted_documents: int
     set_aside: int
     released: int
     """Documents that were set aside, and have now been filed or deleted."""
@@ -27,6 +28,7 @@ class Outcome:
             "Documents": {
                 "added": self.added_documents,
                 "taken out": self.removed_documents,
+                "with a greater weight": self.reweighted_documents,
                 "no longer set aside": self.released,
             },
             "Categories": {
@@ -48,7 +50,7 @@ def record_outcome(connection: Connection) -> Outcome:
     (row,) = scripts.records(scripts.run(connection, "count/outcome"))
     outcome = Outcome(**row)
     changes = int(read_settings(connection)["changes_since_fit"])
-    changes += outcome.added_documents + outcome.removed_documents
+    changes += outcome.added_documents + outcome.removed_documents + outcome.reweighted_documents
     changes += scripts.scalar(connection, "SELECT count(*) FROM work_changed_categories")
     write_settings(connection, changes_since_fit=changes)
     return outcome

@@ -22,7 +22,7 @@ def begin(connection: Connection) -> None:
 def settle(connection: Connection) -> None:
     """Store what is new in work_examples, and describe the whole change in two tables:
 
-    work_changes(category_id, text, sign)   the documents added (+1) and taken away (-1)
+    work_changes(category_id, text, sign)   documents added (+1), taken away (-1) or weighed anew
     work_changed_categories(category_id)    new, removed, moved, or described anew
     """
     with progress.task("Storing documents"):
@@ -32,8 +32,10 @@ def settle(connection: Connection) -> None:
 
 
 def stage_examples(connection: Connection, examples: Examples | None) -> None:
-    """Fill work_examples(text, key), and say what was skipped."""
-    connection.execute("CREATE OR REPLACE TEMP TABLE work_examples (text VARCHAR, key VARCHAR)")
+    """Fill work_examples(text, key, weight), and say what was skipped."""
+    connection.execute(
+        "CREATE OR REPLACE TEMP TABLE work_examples (text VARCHAR, key VARCHAR, weight DOUBLE)"
+    )
     if examples is None:
         return
     with progress.task("Reading rows") as advance:

@@ -22,12 +22,11 @@ import pyarrow as pa
 from scipy.sparse import csr_array, eye_array
 
 from hierdb import progress
-from hierdb.count.language import stems
+from hierdb.count.language import register_stems
 from hierdb.learn.products import best_products
 from hierdb.parameters import Values
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
-from hierdb.store.settings import read_settings
 
 BLOCK_ROWS = 100_000
 
@@ -68,8 +67,7 @@ def typicality(counts: csr_array, beta: float) -> csr_array:
 
 def _index_phrases(connection: Connection) -> None:
     scripts.run(connection, "concepts/last_words")
-    last_words = connection.sql("FROM work_last_words").to_arrow_table()["word"]
-    connection.register("work_stems", stems(last_words, read_settings(connection)["language"]))
+    register_stems(connection, "FROM work_last_words")
     scripts.run(connection, "concepts/phrases")
     connection.unregister("work_stems")
 

@@ -13,7 +13,7 @@ import pyarrow as pa
 from scipy.sparse import csr_array
 
 from hierdb import progress
-from hierdb.jit import kernel
+from hierdb.jit import inlined, kernel
 from hierdb.parameters import Values
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
@@ -66,7 +66,7 @@ def one_pass(
         (counts.indptr.astype(np.int64), counts.indices.astype(np.int64), counts.data),
         lengths,
         values["mu"] * p_collection,
-        *(float(values[name]) for name in ("mu", "eta", "omega", "margin")),
+        *(float(values[name]) for name in ("mu", "j", "eta", "omega", "margin")),
     )
 
 
@@ -78,33 +78,41 @@ def _update(
     lengths: np.ndarray,
     prior: np.ndarray,
     mu: float,
+    j: float,
     eta: float,
     omega: float,
     margin: float,
 ) -> None:
     text_starts, terms, in_text = texts
     starts, tops, counts = top_counts
-    # ln Pdir(w|top) = ln(1 + n/prior) - ln(|top| + mu) + a part that is equal for all top levels.
+    # Two-stage smoothing equals Dirichlet smoothing with more of the prior for a larger top level:
+    # ln P(w|top) = ln(1 + n / prior * trust) - ln(spread) + a part that all top levels share.
+    scores, trust, spread = np.empty(len(lengths)), np.empty(len(lengths)), np.empty(len(lengths))
+    for top in range(len(lengths)):
+        trust[top], spread[top] = _smoothing(lengths[top], mu, j)
+    # Without j, trust is 1, so a count's logarithm holds until the count changes.
     gains = np.empty(len(counts))
     for term in range(len(prior)):
         for entry in range(starts[term], starts[term + 1]):
             gains[entry] = np.log1p(counts[entry] / prior[term])
 
-    scores = np.empty(len(lengths))
     for text, truth in enumerate(truths):
         size = 0.0
         scores[:] = 0
         for i in range(text_starts[text], text_starts[text + 1]):
             size += in_text[i]
             for entry in range(starts[terms[i]], starts[terms[i] + 1]):
-                scores[tops[entry]] += in_text[i] * gains[entry]
+                top, gain = tops[entry], gains[entry]
+                if j:
+                    gain = np.log1p(counts[entry] / prior[terms[i]] * trust[top])
+                scores[top] += in_text[i] * gain
         if size == 0:
             continue
 
         rival, total = -1, 0.0
         for top in range(len(scores)):
             gain = np.exp(scores[top] / size) if scores[top] else 1.0
-            scores[top] = gain / (lengths[top] + mu)
+            scores[top] = gain / spread[top]
             total += scores[top]
             if top != truth and (rival < 0 or scores[top] > scores[rival]):
                 rival = top
@@ -122,3 +130,10 @@ def _update(
                     counts[entry] += change
                     lengths[top] += change
                     gains[entry] = np.log1p(counts[entry] / prior[terms[i]])
+        for top in (truth, rival):
+            trust[top], spread[top] = _smoothing(lengths[top], mu, j)
+
+
+@inlined
+def _smoothing(length: float, mu: float, j: float) -> tuple[float, float]:
+    return (1 - j) * mu / (mu + j * length), (length + mu) * mu / (mu + j * length)

@@ -1,5 +1,7 @@
 """Oh and Myaeng's aggressive use of the top level."""
 
+from dataclasses import replace
+
 from hierdb.methods import lm
 from hierdb.methods.method import Method
 from hierdb.parameters import Parameter, Values
@@ -22,7 +24,7 @@ METHOD = Method(
     "aggressive",
     "a trained top-level classifier times the local model, and label terms (CLM with TCLM_U)",
     (
-        *lm.MODEL_PARAMETERS,
+        *(replace(each, trains=each.name in ("mu", "j")) for each in lm.MODEL_PARAMETERS),
         lm.label_weight(0.8),
         Parameter("updates", True, "use the trained top level (TCLM_U)", trials=(True, False)),
         Parameter("passes", 15, "passes of training", high=1000, fitted=True),

@@ -1,4 +1,4 @@
-"""Reads labelled examples from any number of sources into one stream of (text, key).
+"""Reads labelled examples from any number of sources into one stream of (text, key, weight).
 
 Only all of a source's labels together show its separator. So a first pass sets the texts aside,
 each with the number of its label; then every distinct label is resolved once; and the stream puts
@@ -8,6 +8,7 @@ the two together. Any fault in the input therefore surfaces before the first row
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -32,15 +33,16 @@ from hierdb.read.layout import Layout, Source
 from hierdb.read.remarks import Label, describe_twins, describe_unknown
 from hierdb.read.rows import Request, Rows
 from hierdb.read.sources import read_rows, source_name
+from hierdb.read.weights import row_weights
 
 SPOOL_MEMORY_BYTES = 64 * 2**20
-_SPOOL_SCHEMA = pa.schema({"text": pa.string(), "label": pa.int32()})
+_SPOOL_SCHEMA = pa.schema({"text": pa.string(), "label": pa.int32(), "weight": pa.float64()})
 
 
 class Examples:
-    """Batches of (text, key) that can be iterated once, and an account of what was left out."""
+    """Batches of (text, key, weight) to iterate once, and an account of what was left out."""
 
-    schema = pa.schema({"text": pa.string(), "key": pa.string()})
+    schema = pa.schema({"text": pa.string(), "key": pa.string(), "weight": pa.float64()})
 
     def __init__(
         self, sources: Sequence[Source], layout: Layout, known: KnownCategories, closed: bool
@@ -79,8 +81,8 @@ class Examples:
         with self._spool:
             self._spool.seek(0)
             for spooled in pa.ipc.open_stream(self._spool):
-                batch = pa.record_batch([spooled["text"], keys.take(spooled["label"])], self.schema)
-                yield batch.drop_null()
+                columns = [spooled["text"], keys.take(spooled["label"]), spooled["weight"]]
+                yield pa.record_batch(columns, self.schema).drop_null()
 
     def __del__(self) -> None:
         self._spool.close()
@@ -90,19 +92,23 @@ class Examples:
         text_names = self._layout.text or ("text",)
         request = Request("examples", self._layout, text_names + (self._layout.path or ("path",)))
         labels: dict[str, Label] = {}
-        for rows in read_rows(source, request):
+        weight = () if self._layout.weight is None else (self._layout.weight,)
+        for rows in read_rows(source, replace(request, columns=request.columns + weight)):
             if not len(rows.batch):
                 continue
             positions = find_columns(rows.batch.schema.names, request, name)
             texts = pc.utf8_trim_whitespace(joined_text(rows, positions[: len(text_names)], name))
             spellings = label_column(rows, positions[len(text_names) :], name)
-            kept = pc.indices_nonzero(pc.binary_length(texts))
-            self._skipped["empty text"] += len(texts) - len(kept)
+            weights = row_weights(rows, request, name)
+            filled = pc.binary_length(texts).fill_null(0).to_numpy() > 0
+            kept = np.flatnonzero(filled & (weights > 0))
+            self._skipped["empty text"] += len(texts) - int(filled.sum())
+            self._skipped["a weight of 0"] += int(filled.sum()) - len(kept)
             if len(kept) < len(texts):
-                texts, spellings = texts.take(kept), spellings.take(kept)
-                rows = rows.take(kept.to_pylist())
+                texts, spellings, weights = texts.take(kept), spellings.take(kept), weights[kept]
+                rows = rows.take(kept.tolist())
             numbers = self._number(spellings, texts, rows, name, labels)
-            spool.write_batch(pa.record_batch([texts, numbers], _SPOOL_SCHEMA))
+            spool.write_batch(pa.record_batch([texts, numbers, weights], _SPOOL_SCHEMA))
         return labels
 
     def _number(

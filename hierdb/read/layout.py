@@ -18,3 +18,4 @@ class Layout:
     table: str | None = None  # a DuckDB table, or a workbook's sheet
     encoding: str | None = None
     odp_filter: bool = False
+    weight: str | None = None  # of examples

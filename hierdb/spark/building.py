@@ -91,9 +91,9 @@ def _count(connection: Connection, rows: DataFrame, keys: dict[str, str], sample
         staging.settle(connection)
 
         counted = documents.mapInArrow(
-            executors.word_counts, "word string, category_id int, n long"
+            executors.word_counts, "spelling string, category_id int, n long"
         )
-        summed = counted.groupBy("word", "category_id").agg(F.sum("n").alias("n"))
+        summed = counted.groupBy("spelling", "category_id").agg(F.sum("n").alias("n"))
         connection.register("work_spark_counts", summed.toArrow())
     scripts.run(connection, "spark/word_counts")
     connection.unregister("work_spark_counts")
@@ -107,12 +107,13 @@ def _sample(documents: DataFrame, size: int, total: int) -> pa.Table:
 
     A hash, unlike `DataFrame.sample`, draws the same documents however they are partitioned.
     """
-    drawn = documents.withColumn("lot", F.xxhash64("category_id", "text") / 2.0**64 + 0.5)
-    firsts = drawn.groupBy("category_id").agg(F.min_by("text", "lot").alias("text")).toArrow()
+    drawn = documents.withColumn("draw", F.xxhash64("category_id", "text") / 2.0**64 + 0.5)
+    lowest = (F.min_by(name, "draw").alias(name) for name in ("text", "weight"))
+    firsts = drawn.groupBy("category_id").agg(*lowest).toArrow()
     room = max(0, size - len(firsts))
     # Enough to fill that room even if chance falls short, and every first is among them.
-    likely = drawn.where(F.col("lot") < (size + 5 * size**0.5) / total).toArrow()
-    others = likely.join(firsts, ["category_id", "text"], join_type="left anti").sort_by("lot")
+    likely = drawn.where(F.col("draw") < (size + 5 * size**0.5) / total).toArrow()
+    others = likely.join(firsts, ["category_id", "text"], join_type="left anti").sort_by("draw")
     return pa.concat_tables([firsts, others[:room].select(firsts.column_names).cast(firsts.schema)])
 
 

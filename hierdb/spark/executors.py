@@ -52,7 +52,7 @@ def texts_and_labels(
 
 
 def word_counts(batches: Batches) -> Iterator[pa.RecordBatch]:
-    """(word, category_id, n) from distinct documents (category_id, text)."""
+    """(spelling, category_id, n) from distinct documents (category_id, text)."""
     with connect(Resources(_threads(), COUNTING_MEMORY)) as connection:
         scripts.create_tables(connection)
         install_text_macros(connection)

@@ -71,7 +71,7 @@ class ResolvedLabels(Examples):
 
 
 def distinct_documents(rows: DataFrame, ids: dict[str, int]) -> DataFrame:
-    """(category_id, text), for the labels that have an id."""
+    """(category_id, text, weight), for the labels that have an id."""
     known = pa.table({"label": list(ids), "category_id": pa.array(ids.values(), pa.int32())})
     # Spark does not fit the number of partitions to the data in a frame that is persisted.
     ((size,),) = rows.select(F.sum(F.octet_length("text"))).collect()
@@ -81,5 +81,6 @@ def distinct_documents(rows: DataFrame, ids: dict[str, int]) -> DataFrame:
         .join(F.broadcast(rows.sparkSession.createDataFrame(known)), "label")
         .select("category_id", "text")
         .repartition(partitions, "category_id", "text")
-        .distinct()
+        .groupBy("category_id", "text")
+        .agg(F.count("*").alias("weight"))
     )

@@ -6,9 +6,9 @@ CREATE OR REPLACE MACRO _hierdb.emphasis(place) AS 1 + 2 / (1 + place / 10);
 -- Added to a text's length as one more entry, so that a few weak features give weak signals.
 CREATE OR REPLACE MACRO _hierdb.padding(categories) AS 3 * ln(categories + 1);
 
--- A number from 0 to 1 that picks a document's fold. It goes by the text alone, so that the order
--- of the rows does not matter, and a text with several categories is held out whole.
-CREATE OR REPLACE MACRO _hierdb.split(text) AS (md5_number_lower(text) >> 11) / 2 ^ 53;
+-- How many examples a document of some weight counts as. Without the logarithm, one text that is
+-- repeated often would drown the rest of its category.
+CREATE OR REPLACE MACRO _hierdb.counts_as(of_weight) AS log2(1 + of_weight::DOUBLE);
 
 -- "pear" gives _pea, pear and ear_.
 CREATE OR REPLACE MACRO _hierdb.grams(words) AS TABLE

@@ -10,6 +10,7 @@ _chosen AS MATERIALIZED (
 ),
 _signalled AS MATERIALIZED (FROM _hierdb.candidate_signals('_placed', '_query', '_postings', '_chosen')),
 _units AS MATERIALIZED (FROM _hierdb.blend_units('_signalled')),
+_matches AS (FROM _hierdb.exact_matches(texts, '_placed', under)),
 _slopes AS MATERIALIZED (
     SELECT text_id, category_id, signal, sum((score <> 0)::INTEGER * output * on_own) AS slope
     FROM _units
@@ -75,6 +76,10 @@ _by_word AS MATERIALIZED (
     WHERE weight IS NULL AND source <> 'other'
 )
 FROM _by_word
+UNION ALL
+SELECT text_id, category_id, '(exact match)', CASE WHEN is_example THEN 'examples' ELSE 'name' END, bonus
+FROM _hierdb.blend_confidences('_units', '_matches')
+WHERE bonus IS NOT NULL
 UNION ALL
 SELECT text_id, category_id, NULL, 'other', sum(score)
 FROM (

@@ -39,6 +39,35 @@ FROM _listed
 JOIN _biases USING (text_id)
 CROSS JOIN _reranker;
 
+-- blend_units and exact_matches -> (text_id, category_id, confidence, is_example, bonus). The
+-- matches share exact_trust, and the rest goes by score. `bonus` is what that adds to a score.
+CREATE OR REPLACE MACRO _hierdb.blend_confidences(units, matches) AS TABLE
+WITH _scores AS (
+    SELECT
+        text_id, category_id, sum(score) AS score, bool_or(is_example) AS is_example,
+        coalesce(sum(share), 0) AS share
+    FROM (
+        SELECT text_id, category_id, sum(score) AS score FROM query_table(units) GROUP BY ALL
+        UNION ALL BY NAME
+        FROM query_table(matches)
+    )
+    GROUP BY text_id, category_id
+),
+_shifted AS (
+    SELECT
+        *,
+        greatest(0, max(score) OVER text) AS shift,
+        coalesce(exp(score - shift), 0) AS odds,
+        1 - _hierdb.exact_trust() * sum(share) OVER text AS rest
+    FROM _scores
+    WINDOW text AS (PARTITION BY text_id)
+)
+SELECT
+    text_id, category_id, is_example,
+    rest * odds / total + _hierdb.exact_trust() * share AS confidence,
+    CASE WHEN share > 0 THEN shift + ln(confidence * total / rest) - coalesce(score, 0) END AS bonus
+FROM (SELECT *, exp(-shift) + sum(odds) OVER (PARTITION BY text_id) AS total FROM _shifted);
+
 CREATE OR REPLACE MACRO _hierdb.blend_scores(texts, under, candidates) AS TABLE
 WITH _placed AS MATERIALIZED (FROM _hierdb.placed_words(texts)),
 _query AS MATERIALIZED (FROM _hierdb.text_features('_placed')),
@@ -47,16 +76,6 @@ _chosen AS MATERIALIZED (
     FROM _hierdb.blend_candidates(texts, '_query', '_postings', under, candidates)
 ),
 _signalled AS MATERIALIZED (FROM _hierdb.candidate_signals('_placed', '_query', '_postings', '_chosen')),
-_scores AS (
-    SELECT text_id, category_id, sum(score) AS score
-    FROM _hierdb.blend_units('_signalled')
-    GROUP BY text_id, category_id
-),
-_shifted AS (
-    SELECT *, greatest(0, max(score) OVER (PARTITION BY text_id)) AS shift FROM _scores
-)
-SELECT
-    text_id, category_id,
-    exp(score - shift) / (exp(-shift) + sum(exp(score - shift)) OVER (PARTITION BY text_id))
-        AS confidence
-FROM _shifted;
+_units AS (FROM _hierdb.blend_units('_signalled')),
+_matches AS (FROM _hierdb.exact_matches(texts, '_placed', under))
+SELECT text_id, category_id, confidence FROM _hierdb.blend_confidences('_units', '_matches');

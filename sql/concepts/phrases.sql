@@ -1,6 +1,6 @@
--- Make the concepts and the kept entities searchable, with work_stems(word, term) for last words.
+-- Make the concepts and the kept entities searchable, with work_stems(word, stem) for last words.
 CREATE OR REPLACE TEMP MACRO work_stemmed(named) AS TABLE
-SELECT * EXCLUDE (word, term), left(phrase, length(phrase) - length(word)) || term AS stem
+SELECT * EXCLUDE (word, stem), left(phrase, -length(word)) || _hierdb.unaccented(stem) AS stem
 FROM query_table(named)
 JOIN work_stems ON word = split_part(phrase, ' ', -1);
 

@@ -1,6 +1,6 @@
 -- Start a change. A build is a change to an empty model.
 
--- Each document that is added (+1) or taken away (-1).
+-- Each document that is added (+1), taken away (-1) or given another weight (0).
 CREATE TEMP TABLE work_changes (category_id INTEGER, text VARCHAR, sign INTEGER);
 
 CREATE TEMP TABLE work_old_categories AS FROM _hierdb.categories;

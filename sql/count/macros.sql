@@ -4,5 +4,8 @@ CREATE OR REPLACE MACRO _hierdb.parent_key(child_key) AS
         left(child_key, -1 - length(string_split(child_key, chr(31))[-1]))
     END;
 
--- The text alone decides its fold, so that a text with several categories is held out whole.
-CREATE OR REPLACE MACRO _hierdb.fold(content, folds) AS md5_number_lower(content) % folds;
+-- A number from 0 to 1 by which folds are cut. It goes by the text alone, so that the order of the
+-- rows does not matter, and a text with several categories or spellings is held out whole.
+CREATE OR REPLACE MACRO _hierdb.split(of_fingerprint) AS (of_fingerprint >> 11) / 2 ^ 53;
+
+CREATE OR REPLACE MACRO _hierdb.fold(of_fingerprint, folds) AS of_fingerprint % folds;

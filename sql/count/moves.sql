@@ -11,13 +11,13 @@ DELETE FROM _hierdb.categories WHERE category_id IN (SELECT category_id FROM wor
 -- One that is bound for another's path merges with it, and so loses its id like one that goes.
 -- Their documents are set aside, and new_documents.sql takes up those that have a category.
 CREATE OR REPLACE TEMP TABLE work_leaving AS
-SELECT category_id, coalesce(key, _hierdb.key(names)) AS key, text
+SELECT category_id, coalesce(key, _hierdb.key(names)) AS key, text, weight
 FROM work_moves AS moves
 JOIN work_old_categories USING (category_id)
 JOIN _hierdb.documents USING (category_id)
 WHERE moves.key IS NULL OR moves.key IN (SELECT _hierdb.key(names) FROM _hierdb.categories);
 
-INSERT INTO _hierdb.set_aside SELECT key, text FROM work_leaving EXCEPT FROM _hierdb.set_aside;
+INSERT INTO _hierdb.set_aside SELECT key, text, weight FROM work_leaving;
 
 INSERT INTO work_changes SELECT category_id, text, -1 FROM work_leaving;
 

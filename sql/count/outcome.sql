@@ -2,6 +2,7 @@
 SELECT
     (SELECT count(*) FROM work_changes WHERE sign = 1) AS added_documents,
     (SELECT count(*) FROM work_changes WHERE sign = -1) AS removed_documents,
+    (SELECT count(*) FROM work_changes WHERE sign = 0) AS reweighted_documents,
     (SELECT count(*) FROM (FROM _hierdb.set_aside EXCEPT FROM work_old_set_aside)) AS set_aside,
     (SELECT count(*) FROM (FROM work_old_set_aside EXCEPT FROM _hierdb.set_aside)) AS released,
     count(*) FILTER (difference = 'new') AS new_categories,

@@ -1,4 +1,4 @@
--- Apply work_word_counts to the stored counts, with work_stems(word, term) for the new words.
+-- Apply work_word_counts to the stored counts, with work_stems(word, stem) for the new words.
 --
 -- A count that changes is deleted and written again at the end, which leaves most of the file as it
 -- is. Rows are written in term order, so that a query for a few terms skips most of them.
@@ -7,13 +7,13 @@ DELETE FROM _hierdb.words WHERE word IN (SELECT word FROM work_vocabulary);
 CREATE OR REPLACE TEMP VIEW work_words AS
 SELECT word, term, n FROM work_vocabulary WHERE term IS NOT NULL
 UNION ALL
-SELECT word, term, n FROM work_stems;
+SELECT word, _hierdb.unaccented(stem), n FROM work_vocabulary JOIN work_stems USING (word);
 
 INSERT INTO _hierdb.words FROM work_words ORDER BY word;
 
 CREATE OR REPLACE TEMP TABLE work_term_counts AS
 SELECT term, category_id, sum(counts.n)::BIGINT AS n
-FROM work_word_counts AS counts
+FROM (SELECT _hierdb.unaccented(spelling) AS word, category_id, n FROM work_word_counts) AS counts
 ANTI JOIN _hierdb.stop_words USING (word)
 JOIN work_words USING (word)
 GROUP BY term, category_id;

@@ -1,7 +1,7 @@
 -- The documents of fold $held_out that a model without that fold could get right: their category
 -- is listed, or has a document in another fold.
 WITH folded AS MATERIALIZED (
-    SELECT category_id, text, _hierdb.fold(text, $folds) = $held_out AS held_out
+    SELECT category_id, text, _hierdb.fold(fingerprint, $folds) = $held_out AS held_out
     FROM _hierdb.documents
 )
 SELECT text, path AS category

@@ -6,7 +6,10 @@
 --     P(node) = inside + missing * reach(depth) * (inside / (1 - missing))^2
 --
 -- inside sums the candidates below the node. missing is the probability that no candidate is
--- right; such a truth tends to lie near the candidates when they agree. `under` is taken as given.
+-- right; such a truth tends to lie near the candidates when they agree.
+--
+-- Under a branch they agree by force, and the text may belong elsewhere. So there the candidates
+-- alone count.
 CREATE OR REPLACE MACRO _hierdb.likely_lineage(ranked, under) AS TABLE
 WITH _placed AS (
     SELECT text_id, rank, confidence, lineage
@@ -29,10 +32,9 @@ _masses AS (
 )
 SELECT
     text_id, node_id, depth, inside, found,
-    CASE
-        WHEN depth = len(string_split(under, ' > ')) THEN 1
-        ELSE round(least(1, inside + (1 - found) * coalesce(reach, 0) * (inside / found) ^ 2), 6)
-    END AS confidence
+    round(least(1, inside + CASE
+        WHEN under IS NULL THEN (1 - found) * coalesce(reach, 0) * (inside / found) ^ 2 ELSE 0
+    END), 6) AS confidence
 FROM _masses
 LEFT JOIN _hierdb.back_off USING (depth);
 

@@ -5,6 +5,6 @@ FROM work_numbers
 JOIN _hierdb.categories ON _hierdb.key(names) = key;
 
 CREATE OR REPLACE TEMP TABLE work_word_counts AS
-SELECT word, ids.category_id, n
+SELECT spelling, ids.category_id, n
 FROM work_spark_counts AS counts
 JOIN work_spark_ids AS ids ON number = counts.category_id;

@@ -6,11 +6,11 @@ FROM previous._hierdb.settings ANTI JOIN _hierdb.settings USING (name);
 INSERT INTO _hierdb.set_aside FROM previous._hierdb.set_aside;
 
 CREATE OR REPLACE TEMP TABLE work_examples AS
-SELECT text, key
+SELECT text, key, weight
 FROM previous._hierdb.documents
 JOIN (SELECT category_id, _hierdb.key(names) AS key FROM previous._hierdb.categories)
     USING (category_id)
-WHERE $held_out::INTEGER IS NULL OR _hierdb.fold(text, $folds) <> $held_out;
+WHERE $held_out::INTEGER IS NULL OR _hierdb.fold(fingerprint, $folds) <> $held_out;
 
 CREATE OR REPLACE TEMP TABLE work_listing AS
 SELECT _hierdb.key(names) AS key, code, uri, description, aliases

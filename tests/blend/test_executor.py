@@ -48,6 +48,16 @@ PIECES = [
     "ǅ",
     "ẞ",
     "𠀀𠀁",
+    "ﾌﾗｲﾊﾟﾝ",
+    "フライパン",
+    "C#",
+    "c++",
+    "+",
+    "＃",
+    "1½",
+    "Lego™",
+    "㍿",
+    "e" + "\u0323\u0301" * 50,
     "http://www.example.org/a-b?c=d",
 ]
 
@@ -77,7 +87,9 @@ def test_many_scripts(build, language):
     rng = random.Random(language)
     examples = [(scripts_text(rng), f"T{number % 3} > C{number % 11}") for number in range(120)]
     model = build(examples, language=language)
-    assert_same_answers(model, [scripts_text(rng) for _ in range(600)], k=2)
+    texts = [scripts_text(rng) for _ in range(600)]
+    texts += [change(text) for text, _ in examples for change in (str, str.upper, " {}\t".format)]
+    assert_same_answers(model, texts, k=2)
 
 
 def test_long_lists_are_left_out_of_the_search_alike(build):

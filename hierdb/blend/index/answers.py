@@ -11,7 +11,7 @@ class Tree(NamedTuple):
     parents: np.ndarray
     depths: np.ndarray
     reach: np.ndarray
-    """The table back_off, by depth."""
+    """The table back_off, by depth; 0 for a search under a branch."""
 
 
 @kernel
@@ -21,7 +21,6 @@ def choose(
     tree: Tree,
     k: int,
     min_confidence: float,
-    given_depth: int,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each text's best k categories and their confidences, with -1 where there are fewer."""
     texts, width = candidates.shape
@@ -43,7 +42,7 @@ def choose(
                 continue
             if rank == 0 and rounded[best] >= 0:
                 chosen[text, 0], sure[text, 0] = _back_off(
-                    candidates[text], confidences[text], best, tree, min_confidence, given_depth
+                    candidates[text], confidences[text], best, tree, min_confidence
                 )
             break
     return chosen, sure
@@ -56,7 +55,6 @@ def _back_off(
     best: int,
     tree: Tree,
     min_confidence: float,
-    given_depth: int,
 ) -> tuple[int, float]:
     """The deepest node at or above the best candidate that is likely enough, or -1."""
     parents, depths, reach = tree
@@ -69,7 +67,7 @@ def _back_off(
                 risen[i] = parents[risen[i]]
             inside += confidences[i] * (risen[i] == node)
         likely = inside + (1 - found) * reach[depths[node]] * (inside / found) ** 2
-        likely = 1.0 if depths[node] == given_depth else _rounded(min(1.0, likely))
+        likely = _rounded(min(1.0, likely))
         if likely >= min_confidence:
             return node, likely
         node = parents[node]

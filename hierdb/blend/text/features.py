@@ -41,7 +41,7 @@ class Found(NamedTuple):
 
 
 class Reader:
-    """Turns texts into the ids of a table with the rows (feature_id, kind, feature)."""
+    """Turns texts' words into the ids of a table with the rows (feature_id, kind, feature)."""
 
     def __init__(self, lexicon: Lexicon, features: pa.Table, pieces: pa.ChunkedArray) -> None:
         """`pieces` are the stems to look for inside other words."""
@@ -55,8 +55,8 @@ class Reader:
         self._common = hash_table(common, common)
         self.size = int(ids.max(initial=0)) + 1
 
-    def find(self, texts: Strings) -> Found:
-        return _find(self.lexicon.words(texts), self._table, self._common)
+    def find(self, words: Words) -> Found:
+        return _find(words, self._table, self._common)
 
 
 @kernel

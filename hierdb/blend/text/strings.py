@@ -46,6 +46,9 @@ class Strings(NamedTuple):
     def size(self) -> int:
         return len(self.starts) - 1
 
+    def at(self, index: int) -> str:
+        return self.data[self.starts[index] : self.starts[index + 1]].tobytes().decode()
+
     def sliced(self, part: slice) -> "Strings":
         return Strings(self.data, self.starts[part.start : part.stop + 1])
 

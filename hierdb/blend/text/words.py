@@ -6,6 +6,7 @@ import numpy as np
 
 from hierdb.blend.text.alphabet import Alphabet, Cursors
 from hierdb.blend.text.strings import Strings, hash_table, key_of, keys_of, look_up, mixed
+from hierdb.blend.text.tokeniser import tokenised
 from hierdb.jit import inlined, kernel
 from hierdb.store import scripts
 
@@ -28,18 +29,18 @@ class Lexicon:
     """What a model knows of characters and words."""
 
     def __init__(self, cursors: Cursors) -> None:
-        self._alphabet = Alphabet(cursors)
+        self.alphabet = Alphabet(cursors)
         with cursors() as cursor:
             ((emphasis, self._shortest_stem),) = scripts.run(cursor, "blend/reading").fetchall()
-            words, stems, terms, endings = (
-                keys_of(Strings.of(column))
-                for query in (
-                    "SELECT word, term FROM _hierdb.words",
-                    "SELECT term FROM _hierdb.terms",
-                    "SELECT ending FROM _hierdb.endings",
-                )
-                for column in cursor.sql(query).to_arrow_table().columns
+            query = "SELECT word, term, _hierdb.word_hash(word) AS hash FROM _hierdb.words"
+            known = cursor.sql(query).to_arrow_table()
+            columns = (
+                *known.columns[:2],
+                cursor.table("_hierdb.terms").select("term").to_arrow_table()["term"],
+                cursor.table("_hierdb.endings").to_arrow_table()["ending"],
             )
+        words, stems, terms, endings = (keys_of(Strings.of(column)) for column in columns)
+        self._hashes = hash_table(words, known["hash"].to_numpy().astype(np.uint64))
         self.emphasis = np.array(emphasis)
         """The weight of each place in a text."""
         self._most = len(emphasis)
@@ -50,9 +51,13 @@ class Lexicon:
         )
 
     def words(self, texts: Strings) -> Words:
-        starts, letters, bounds = self._alphabet.spelled(texts, self._most)
+        starts, letters, bounds = tokenised(self.alphabet, texts, self._most)
         stems = _stems(letters, bounds, starts[-1], self._shortest_stem, *self._tables)
         return Words(starts, letters, bounds, *stems)
+
+    def bags(self, words: Words) -> np.ndarray:
+        """As `_hierdb.bags` has them; -1 for a text with an unknown word, which equals nothing."""
+        return _bags(words.starts, words.keys, self._hashes)
 
     def may_hold_unknown_word(self, texts: Strings) -> np.ndarray:
         """For each text, whether a word has no stem, or lies past those that are read."""
@@ -93,6 +98,19 @@ def _stems(
                 ):
                     stems[i] = stem
     return keys, stems
+
+
+@kernel
+def _bags(starts: np.ndarray, keys: np.ndarray, hashes: np.ndarray) -> np.ndarray:
+    bags = np.zeros(len(starts) - 1, np.int64)
+    for text in range(len(bags)):
+        for i in range(starts[text], starts[text + 1]):
+            hashed = look_up(hashes, keys[i])
+            if hashed == 0:
+                bags[text] = -1
+                break
+            bags[text] += np.int64(hashed)
+    return bags
 
 
 @inlined

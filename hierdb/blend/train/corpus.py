@@ -28,6 +28,8 @@ class Examples(NamedTuple):
     categories: np.ndarray
     splits: np.ndarray
     """From 0 to 1, by the text's hash; -1 for a description."""
+    weights: np.ndarray
+    """How many examples each counts as."""
 
     def taken(self, rows: np.ndarray) -> "Examples":
         starts, ids, marks, words = self.found
@@ -35,7 +37,7 @@ class Examples(NamedTuple):
             rows
         ]
         found = Found(matrix.indptr.astype(np.int64), matrix.indices, matrix.data, words[rows])
-        return Examples(found, self.categories[rows], self.splits[rows])
+        return Examples(found, *(column[rows] for column in self[1:]))
 
     def sliced(self, part: slice) -> Found:
         starts, ids, marks, words = self.found
@@ -69,21 +71,29 @@ class Corpus:
         self.kinds = np.array(self.features["kind"], np.uint8)
         pieces = self.features["feature"].filter(self.features["common"])
         reader = Reader(self.lexicon, self.features, pieces)
-        self.names = reader.find(names)
+        self.names = reader.find(self.lexicon.words(names))
         name_sizes = np.append(0, np.diff(self.names.starts)[self.lineages].cumsum())
         self.path_sizes = np.diff(name_sizes[self.lineage_starts])
 
-        def featured(block: list[np.ndarray]) -> list[np.ndarray]:
-            return [*reader.find(Strings.over(*block[:2])), *block[2:]]
+        def featured(block: list[np.ndarray]) -> tuple[Examples, pa.Table]:
+            data, starts, categories, splits, counts_as, weights, fingerprints = block
+            words = self.lexicon.words(Strings.over(data, starts))
+            keys = {"bag": self.lexicon.bags(words), "fingerprint": fingerprints}
+            exact = pa.table(keys | {"category_id": categories, "weight": weights})
+            return Examples(reader.find(words), categories, splits, counts_as), exact.filter(
+                splits >= 0
+            )
 
-        self._examples, self.occurrences, by_example = Spool(self.folder), 0, []
-        for block in in_parallel(featured, texts, self.threads):
-            self._examples.append(block)
-            self.occurrences += len(block[1])
-            by_example.append(block[-3:])
-        self.words, self.categories, self.splits = map(
-            np.concatenate, zip(*by_example, strict=True)
-        )
+        self._examples, self.occurrences, by_example, exact = Spool(self.folder), 0, [], []
+        for (found, *rest), keys in in_parallel(featured, texts, self.threads):
+            self._examples.append([*found, *rest])
+            self.occurrences += len(found.ids)
+            by_example.append([found.words, *rest])
+            exact.append(keys)
+        columns = map(np.concatenate, zip(*by_example, strict=True))
+        self.words, self.categories, self.splits, self.weights = columns
+        self.exact = pa.concat_tables(exact)
+        """The examples' rows of blend_exact."""
         pa.default_memory_pool().release_unused()
 
     def padded_lineages(self) -> np.ndarray:
@@ -94,17 +104,17 @@ class Corpus:
 
     def blocks(self) -> Iterator[Examples]:
         """The examples of each of `ranges`, in order of category."""
-        for *found, categories, splits in self._examples:
-            yield Examples(Found(*found), categories, splits)
+        for *found, categories, splits, weights in self._examples:
+            yield Examples(Found(*found), categories, splits, weights)
 
     def between(self, *spans: Span) -> Examples:
         """The examples of some spans, in order of split."""
         parts = [block.taken(_within(block.splits, *spans)) for block in self.blocks()]
         columns = zip(*((np.diff(f.starts), *f[1:], *rest) for f, *rest in parts), strict=True)
-        lengths, ids, marks, words, categories, splits = map(np.concatenate, columns)
+        lengths, ids, marks, words, categories, splits, weights = map(np.concatenate, columns)
         del parts, columns
         found = Found(np.append(0, lengths.cumsum()), ids, marks, words)
-        return Examples(found, categories, splits).taken(np.argsort(splits, kind="stable"))
+        return Examples(found, categories, splits, weights).taken(np.argsort(splits, kind="stable"))
 
     def texts_of(self, *spans: Span) -> pa.Array:
         """The texts of `between(*spans)`."""
@@ -118,7 +128,7 @@ class Corpus:
         for first, last in self.ranges:
             rows = self._texts(first, last)
             texts = Strings.of(rows["text"])
-            spool.append([*texts, rows["category_id"].to_numpy(), rows["split"].to_numpy()])
+            spool.append([*texts, *(column.to_numpy() for column in rows.drop("text").columns)])
             yield texts
 
     def _texts(self, first: int, last: int) -> pa.Table:

@@ -99,17 +99,16 @@ class Derived:
         corpus = self._corpus
         rows = self._counted(corpus.splits) & (corpus.splits >= 0)
         owners, size = corpus.categories[rows], len(corpus.lineage_starts) - 1
-        documents, logs = (
-            np.bincount(owners, minlength=size),
-            np.log1p(corpus.words[rows], dtype=float),
-        )
-        usual = logs.mean() if len(logs) else 0
-        lengths = np.where(documents, np.bincount(owners, logs, size) / documents.clip(1), usual)
+        weights, logs = corpus.weights[rows], np.log1p(corpus.words[rows], dtype=float)
+        documents, usual = np.bincount(owners, weights, size), logs.mean() if len(logs) else 0
+        sums = np.bincount(owners, logs * weights, size)
+        lengths = np.divide(sums, documents, np.full(size, float(usual)), where=documents > 0)
         sizes = pa.table({"category_id": np.arange(size), "documents": documents.copy()})
         corpus.connection.register("work_blend_sizes", sizes)
         categories = corpus.connection.sql(
             scripts.source("blend/train/categories")
         ).to_arrow_table()
+        documents = documents.astype(float)
         documents[categories["category_id"]] = categories["documents"]
         return categories, documents, lengths
 

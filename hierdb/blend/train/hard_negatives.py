@@ -46,15 +46,15 @@ class Trainer:
         self._squares = np.full(len(self.weights), FIRST_SQUARE, np.float32)
 
     def train(self, examples: Examples, passes: int) -> None:
-        def hits(part: slice) -> Hits:
+        def hits(part: slice) -> tuple[Hits, np.ndarray]:
             query, candidates = self._index.search(examples.sliced(part), self._count)
             nodes = np.column_stack([examples.categories[part], candidates])
-            return _hits(query, nodes, self._own, self._index.scratch())
+            return _hits(query, nodes, self._own, self._index.scratch()), examples.weights[part]
 
         parts, random = chunks(len(examples.splits), 1024), np.random.default_rng(0)
         shuffled = [parts[i] for _ in range(passes) for i in random.permutation(len(parts))]
         for each in in_parallel(hits, shuffled, self._threads):
-            _descend(each, self._count, self.weights, self._squares)
+            _descend(*each, self._count, self.weights, self._squares)
 
     def progress(self) -> Progress:
         rows = np.flatnonzero(self._squares != np.float32(FIRST_SQUARE))
@@ -104,7 +104,9 @@ def _hits(query: Query, nodes: np.ndarray, own: Postings, scratch: Scratch) -> H
 
 
 @kernel
-def _descend(hits: Hits, count: int, weights: np.ndarray, squares: np.ndarray) -> None:
+def _descend(
+    hits: Hits, importance: np.ndarray, count: int, weights: np.ndarray, squares: np.ndarray
+) -> None:
     starts, rows, slots, units = hits
     scores, errors = np.empty(count + 1), np.empty(count + 1)
     for text in range(len(starts) - 1):
@@ -127,6 +129,6 @@ def _descend(hits: Hits, count: int, weights: np.ndarray, squares: np.ndarray) -
         for hit in hits_of_text:
             error = errors[slots[hit]] / total
             if abs(error) >= NEGLIGIBLE:
-                gradient = error * units[hit]
+                gradient = error * units[hit] * importance[text]
                 squares[rows[hit]] += gradient * gradient
                 weights[rows[hit]] -= STEP / SHARPNESS * gradient / np.sqrt(squares[rows[hit]])

@@ -55,6 +55,8 @@ def store(
 
     with _registered(connection, derived.categories):
         scripts.run(connection, "blend/train/store_categories")
+    with _registered(connection, corpus.exact):
+        scripts.run(connection, "blend/train/store_exact")
 
 
 @contextmanager

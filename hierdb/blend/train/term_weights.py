@@ -47,7 +47,7 @@ def term_weights_of(
         np.searchsorted(examples.categories, categories),
         np.searchsorted(examples.categories, categories, side="right"),
         examples.found,
-        counted,
+        examples.weights * counted,
         corpus.names,
         corpus.lineage_starts,
         corpus.lineages,
@@ -65,7 +65,7 @@ def _accumulate(
     first_texts: np.ndarray,
     last_texts: np.ndarray,
     found: Found,
-    counted: np.ndarray,
+    weights: np.ndarray,
     names: Found,
     lineage_starts: np.ndarray,
     lineages: np.ndarray,
@@ -80,12 +80,12 @@ def _accumulate(
     for c in range(len(categories)):
         first, category = count, categories[c]
         for text in range(first_texts[c], last_texts[c]):
-            if not counted[text]:
+            if not weights[text]:
                 continue
             for i in range(found.starts[text], found.starts[text + 1]):
                 sizes[_TEXT, found.marks[i] & KIND_MASK] += 1
             for kind in range(KINDS):
-                sizes[_TEXT, kind] = 1 / np.sqrt(sizes[_TEXT, kind])
+                sizes[_TEXT, kind] = weights[text] / np.sqrt(sizes[_TEXT, kind])
             for i in range(found.starts[text], found.starts[text + 1]):
                 feature = found.ids[i]
                 if entry_of[feature] <= first:

@@ -3,7 +3,10 @@
 WITH sizes AS (
     SELECT category_id, documents FROM work_blend_sizes SEMI JOIN work_blend_scope USING (category_id)
     UNION ALL
-    SELECT category_id, documents FROM _hierdb.category_sizes ANTI JOIN work_blend_scope USING (category_id)
+    SELECT category_id, sum(_hierdb.counts_as(weight))
+    FROM _hierdb.documents
+    ANTI JOIN work_blend_scope USING (category_id)
+    GROUP BY category_id
 ),
 sized AS MATERIALIZED (
     SELECT category_id, parent_id, depth, lineage, listed, coalesce(documents, 0) AS documents

@@ -10,7 +10,7 @@ SELECT category_id, -1e0 AS split, true AS is_name, label AS text FROM wanted
 UNION ALL
 SELECT category_id, -1, false, description FROM wanted WHERE description IS NOT NULL
 UNION ALL
-SELECT category_id, _hierdb.split(text) AS split, false, text
+SELECT category_id, _hierdb.split(fingerprint) AS split, false, text
 FROM _hierdb.documents
 SEMI JOIN wanted USING (category_id)
 QUALIFY row_number() OVER (PARTITION BY category_id ORDER BY split DESC) <= $each

@@ -1,5 +1,6 @@
 -- Take out the rows that are about to be derived again.
 DELETE FROM _hierdb.blend_weights WHERE $everything OR category_id IN (FROM work_blend_scope);
+DELETE FROM _hierdb.blend_exact WHERE $everything OR category_id IN (FROM work_blend_scope);
 DELETE FROM _hierdb.blend_features WHERE $everything;
 DELETE FROM _hierdb.blend_pieces WHERE $everything;
 DELETE FROM _hierdb.blend_branch_weights

@@ -1,0 +1,83 @@
+-- One spelling for texts that differ only in form, letter case or accents, in core SQL alone.
+
+-- Compatibility characters as their plain forms, as in NFKC: ﾊ is ハ, ﬁ is fi and ² is 2.
+-- Each bucket lists its characters as "¦" + character + form; see count/compatibility.py.
+CREATE OR REPLACE MACRO _hierdb.compatible(given) AS
+    CASE
+        WHEN NOT regexp_matches(given, _hierdb.compatibility_characters()) THEN given
+        ELSE array_to_string(
+            list_transform(string_split(given, ''), lambda c: CASE WHEN unicode(c) < 160 THEN c ELSE
+                coalesce(string_split(string_split(
+                    _hierdb.compatibility_buckets()[unicode(c) % 64 + 1], '¦' || c
+                )[2], '¦')[1], c)
+            END),
+            ''
+        )
+    END;
+
+-- Composing takes quadratic time in a run of marks, so a long text keeps the first few of each.
+CREATE OR REPLACE MACRO _hierdb.mark_limit() AS
+    {'from_length': 1000, 'pattern': '(\pM{1,6})\pM*'};
+
+-- texts(text_id, text) -> the same, composed and in lower case, with its accents.
+CREATE OR REPLACE MACRO _hierdb.normalised(texts) AS TABLE
+WITH _compatible AS (
+    -- nfc_normalize stops at a NUL.
+    SELECT text_id, replace(_hierdb.compatible(text), chr(0), ' ') AS text FROM query_table(texts)
+),
+_bounded AS (
+    SELECT
+        text_id,
+        CASE
+            WHEN length(text) < (_hierdb.mark_limit()).from_length OR length(text) = strlen(text)
+            THEN text
+            ELSE regexp_replace(text, (_hierdb.mark_limit()).pattern, '\1', 'g')
+        END AS text
+    FROM _compatible
+)
+SELECT
+    text_id,
+    -- Soft hyphens, joiners, stray accents, Hebrew and Arabic vowel points, emoji styles.
+    regexp_replace(
+        lower(nfc_normalize(text)),
+        '[\xAD\x{300}-\x{36F}\x{591}-\x{5BD}\x{5C1}\x{5C2}\x{640}\x{64B}-\x{652}'
+        || '\x{200C}\x{200D}\x{2060}\x{FE00}-\x{FE0F}]',
+        '',
+        'g'
+    ) AS text
+FROM _bounded;
+
+-- A normalised text without its accents. They go in Latin and Greek only: in other scripts the
+-- marks are vowels, or tell letters apart.
+CREATE OR REPLACE MACRO _hierdb.unaccented(given) AS
+    CASE
+        -- Going character by character is slow.
+        WHEN NOT regexp_matches(given, '[ß-ώḁ-ῷё]') THEN given
+        ELSE array_to_string(
+            list_transform(string_split(given, ''), lambda c: CASE
+                WHEN c < 'ß' THEN c
+                WHEN contains('ßæœøłđıςё', c) THEN
+                    string_split('ss ae oe o l d i σ е', ' ')[instr('ßæœøłđıςё', c)]
+                WHEN c <= 'ώ' OR c BETWEEN 'ḁ' AND 'ῷ' THEN strip_accents(c)
+                ELSE c
+            END),
+            ''
+        )
+    END;
+
+-- texts(text_id, text) -> the same, normalised, unaccented and with one space for any white space.
+CREATE OR REPLACE MACRO _hierdb.plain_texts(texts) AS TABLE
+SELECT
+    text_id,
+    regexp_replace(
+        _hierdb.unaccented(text),
+        '[\x00-\x20\x85\x{1680}\x{200B}\x{2028}\x{2029}\x{FEFF}]{2,}'
+        || '|[\x00-\x1F\x85\x{1680}\x{200B}\x{2028}\x{2029}\x{FEFF}]',
+        ' ',
+        'g'
+    ) AS text
+FROM _hierdb.normalised(texts);
+
+-- -> (text_id, fingerprint), which is equal for texts that differ only in case, accents or spacing.
+CREATE OR REPLACE MACRO _hierdb.fingerprints(texts) AS TABLE
+SELECT text_id, md5_number_lower(trim(text, ' ')) AS fingerprint FROM _hierdb.plain_texts(texts);

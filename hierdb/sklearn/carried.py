@@ -1,13 +1,9 @@
 """A model that travels with its estimator."""
 
-import os
-import shutil
-import tempfile
-import weakref
-from pathlib import Path
 from typing import Any
 
 from hierdb.api.model import Model
+from hierdb.store.temporary import private_folder
 
 
 class CarriedModel(Model):
@@ -16,16 +12,9 @@ class CarriedModel(Model):
     def __init__(
         self, content: bytes = b"", threads: int | None = None, memory: str | None = None
     ) -> None:
-        folder = tempfile.mkdtemp(prefix="hierdb-")
-        weakref.finalize(self, _remove, folder, os.getpid())
-        super().__init__(Path(folder, "model.duckdb"), threads=threads, memory=memory)
+        super().__init__(private_folder(self) / "model.duckdb", threads=threads, memory=memory)
         if content:
             self.file.write_bytes(content)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return CarriedModel, (self.file.read_bytes(), *vars(self._resources).values())
-
-
-def _remove(folder: str, owner: int) -> None:
-    if os.getpid() == owner:  # not a forked child, which shares the file
-        shutil.rmtree(folder, ignore_errors=True)

@@ -1,7 +1,5 @@
 """Connections to model files."""
 
-import tempfile
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -10,6 +8,7 @@ from pathlib import Path
 import duckdb
 
 from hierdb.errors import HierDBError, ModelError, UsageError
+from hierdb.store.temporary import private_folder
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -30,12 +29,10 @@ def connect(resources: Resources, spill_folder: Path | None = None) -> Connectio
 
     `duckdb.connect(file)` would return a cached instance, which after an update is the old file.
     """
-    spill_folder = spill_folder or Path(tempfile.gettempdir(), f"hierdb-{uuid.uuid4().hex}")
     config: dict[str, str | bool | int | float | list[str]] = {
         "autoinstall_known_extensions": False,
         "autoload_known_extensions": False,
         "python_enable_replacements": False,
-        "temp_directory": str(spill_folder),
     }
     if resources.threads is not None:
         if resources.threads < 1:
@@ -43,6 +40,9 @@ def connect(resources: Resources, spill_folder: Path | None = None) -> Connectio
         config["threads"] = resources.threads
     connection = duckdb.connect(config=config)
     connection.execute("SET enable_progress_bar = false")
+    # DuckDB lets everyone read what it spills, so that goes inside a private folder.
+    spill_folder = spill_folder or private_folder(connection) / "spill"
+    connection.execute("SET temp_directory = ?", [str(spill_folder)])
     if resources.memory is not None:
         try:
             connection.execute("SET memory_limit = ?", [resources.memory])

@@ -13,6 +13,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from hierdb.errors import ModelError
+from hierdb.store.access import Access
 from hierdb.store.connection import Resources, attach, connect, plain_errors
 from hierdb.store.settings import checked_settings
 
@@ -29,6 +30,7 @@ class Swap:
         self.file = file
         self.scratch = scratch
         self.draft = scratch / "draft.duckdb"
+        self.spill = scratch / "spill"
         self.settings: dict[str, str] = {}
         self._log = file.with_name(f"{file.name}.wal")
         self._held = held
@@ -44,7 +46,7 @@ class Swap:
         if self._log.exists():
             # An analyst's interrupted write. A copy of the file alone would lose it.
             self._held.close()
-            with connect(Resources()) as connection:
+            with connect(Resources(), self.spill) as connection:
                 attach(connection, self.file, writable=True)
                 connection.execute("CHECKPOINT model")
             self._lock_out_writers()
@@ -56,12 +58,17 @@ class Swap:
         with target.open("wb") as copy:
             shutil.copyfileobj(source, copy, _COPY_BYTES)
 
-    def finish(self) -> None:
-        """Put the draft, which must be closed, in the file's place."""
+    def finish(self, source: Access | None = None) -> None:
+        """Put the draft, which must be closed, in the file's place.
+
+        If its data is from another file, `source` is that one's access, and limits this one's.
+        """
         _flush(self.draft)
         if self.settings:
             self._lock_out_writers()  # again, as another thread may have dropped the lock
-            self._keep_permissions()
+            self._keep_access(source)
+        elif source:
+            source.for_copy(Access.of(self.draft)).give(self.draft)
         if self._fingerprint() != self._seen:
             raise ModelError(
                 f"Another program changed {self.file} meanwhile. Its change was kept and this one "
@@ -76,16 +83,19 @@ class Swap:
             _flush(self.file.parent)
 
     def _lock_out_writers(self) -> None:
-        connection = self._held.enter_context(connect(Resources(threads=1)))
+        connection = self._held.enter_context(connect(Resources(threads=1), self.spill))
         attach(connection, self.file, writable=False)
         self.settings = checked_settings(connection.execute("USE model"), self.file, migrating=True)
 
-    def _keep_permissions(self) -> None:
-        status = self.file.stat()
-        for owner in (-1, status.st_uid) if _POSIX else ():
-            with suppress(OSError):  # only root can give a file away
-                os.chown(self.draft, owner, status.st_gid)
-        shutil.copymode(self.file, self.draft)
+    def _keep_access(self, source: Access | None) -> None:
+        before = Access.of(self.file)
+        (before.within(source) if source else before).give(self.draft)
+        if Access.of(self.draft).rights != before.rights:
+            log.warning(
+                "The permissions of %s have changed, so that its data reaches nobody new. "
+                "Check that those who need it can still read it.",
+                self.file,
+            )
 
     def _fingerprint(self) -> list[tuple[int, int, int]]:
         statuses = [file.stat() for file in (self.file, self._log) if file.exists()]

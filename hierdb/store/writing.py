@@ -10,6 +10,7 @@ import duckdb
 
 from hierdb.errors import ModelError
 from hierdb.store import ownership, scripts, settings
+from hierdb.store.access import Access
 from hierdb.store.connection import Connection, Resources, attach, connect, first_line
 from hierdb.store.migrating import migrate
 from hierdb.store.reading import Snapshot
@@ -80,7 +81,7 @@ def derived_model(source: Path, file: Path, resources: Resources) -> Iterator[Co
             _check_replaceable(swap, source)
         with closing(Snapshot(source, resources)):  # keeps other programs from writing to it
             shutil.copyfile(source, swap.draft)
-        with _drafting(swap, resources) as connection:
+        with _drafting(swap, resources, Access.of(source)) as connection:
             ownership.drop_objects(connection, ours=False)
             yield connection
             rows = scripts.scalar(connection, "SELECT sum(estimated_size) FROM duckdb_tables()")
@@ -108,12 +109,14 @@ def _copy_full_model(swap: Swap) -> None:
 
 
 @contextmanager
-def _drafting(swap: Swap, resources: Resources) -> Iterator[Connection]:
-    with connect(resources, swap.scratch / "spill") as connection:
+def _drafting(
+    swap: Swap, resources: Resources, source: Access | None = None
+) -> Iterator[Connection]:
+    with connect(resources, swap.spill) as connection:
         _open_draft(connection, swap)
         yield connection
         connection.execute("CHECKPOINT model")
-    swap.finish()
+    swap.finish(source)
 
 
 def _open_draft(connection: Connection, swap: Swap) -> None:

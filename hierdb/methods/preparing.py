@@ -3,11 +3,12 @@
 import uuid
 
 from hierdb import methods
+from hierdb.errors import ModelError
 from hierdb.methods.method import Method
 from hierdb.parameters import Value, Values
 from hierdb.store import macros, scripts
 from hierdb.store.connection import Connection
-from hierdb.store.ownership import quoted
+from hierdb.store.ownership import Taken, quoted, taken_names
 from hierdb.store.settings import read_parameters, write_parameters, write_settings
 
 SHARED_MACROS = ("score/ranking", "score/answers", "score/checks")
@@ -15,6 +16,7 @@ SHARED_MACROS = ("score/ranking", "score/answers", "score/checks")
 
 def prepare(connection: Connection, method: Method, given: Values) -> None:
     values = method.values(given)
+    _check_names(method, taken_names(connection))  # before a long fit
     write_parameters(connection, method.name, values)
     for name in (*SHARED_MACROS, *method.macros):
         scripts.run(connection, name)
@@ -40,32 +42,46 @@ def refresh(connection: Connection) -> None:
 
 def withdraw(connection: Connection, method: Method) -> None:
     """Take a method out of a model, and empty its tables that hold documents."""
+    _check_names(method, taken_names(connection))
     connection.execute("DELETE FROM _hierdb.parameters WHERE method = ?", [method.name])
     for table in method.document_tables:
         connection.execute(f"TRUNCATE {quoted('_hierdb', table)}")
-    for interface in macros.SIGNATURES:
-        name = quoted("main", f"{interface}_{method.sql_name}")
-        connection.execute(f"DROP MACRO TABLE IF EXISTS {name}")
+    for name in _public_macros(method):
+        connection.execute(f"DROP MACRO TABLE IF EXISTS {quoted('main', name)}")
 
 
 def publish(connection: Connection) -> None:
     """Write the public macros under a new model id: the last step of every write."""
+    taken = taken_names(connection)  # while the old id still tells which are hierdb's
     model_id = uuid.uuid4().hex
     has_codes = scripts.scalar(connection, "SELECT count(code) > 0 FROM _hierdb.categories")
     write_settings(connection, model_id=model_id, has_codes=has_codes)
-    macros.publish_browsing(connection, model_id)
+    macros.publish_browsing(connection, model_id, taken)
     for method, values in prepared(connection):
-        for interface in macros.SIGNATURES if method.in_sql else ():
-            names = [f"{interface}_{method.sql_name}"]
-            if method.name == methods.DEFAULT:
-                names.append(interface)
-            for name in names:
-                statement = macros.public_macro(
-                    interface,
-                    name,
-                    method=method.sql_name,
-                    parameters=method.arguments(values),
-                    model_id=model_id,
-                    has_codes=has_codes,
-                )
-                connection.execute(statement)
+        _check_names(method, taken)
+        for name, interface in _public_macros(method).items():
+            statement = macros.public_macro(
+                interface,
+                name,
+                method=method.sql_name,
+                parameters=method.arguments(values),
+                model_id=model_id,
+                has_codes=has_codes,
+            )
+            connection.execute(statement)
+
+
+def _public_macros(method: Method) -> dict[str, str]:
+    """The interface of each, by its name."""
+    suffixes = [f"_{method.sql_name}", *([""] if method.name == methods.DEFAULT else [])]
+    interfaces = macros.SIGNATURES if method.in_sql else {}
+    return {interface + suffix: interface for interface in interfaces for suffix in suffixes}
+
+
+def _check_names(method: Method, taken: Taken) -> None:
+    if clashes := sorted(taken.macros & _public_macros(method).keys()):
+        raise ModelError(
+            f"The model has a macro of your own, {clashes[0]}, and the method {method.name} needs "
+            "that name. Nothing was changed. Create yours under another name in a DuckDB client, "
+            f"run DROP MACRO TABLE {quoted(clashes[0])} there, and try again."
+        )

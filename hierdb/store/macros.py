@@ -8,6 +8,7 @@ from sqlglot import exp
 
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
+from hierdb.store.ownership import Taken
 
 # What every method offers: each body's first argument, and the defaults of the others.
 SIGNATURES: dict[str, tuple[str, dict[str, object]]] = {
@@ -41,14 +42,14 @@ def public_macro(
     return f"{_header(name, first, {**defaults, **parameters})}\n{written(body, pretty=pretty)}"
 
 
-def publish_browsing(connection: Connection, model_id: str) -> None:
-    """Write top_terms() and the view `tree`. An analyst who has a `tree` of their own keeps it."""
-    header = _header("top_terms", "under", {"k": 10})
-    connection.execute(f"{header}\n{written(_body('top_terms', model_id))}")
-    if scripts.run(connection, "store/tree_is_ours").fetchall():
-        connection.execute("DROP VIEW main.tree")
-    view = written(_body("tree", model_id))
-    connection.execute(f"CREATE VIEW IF NOT EXISTS main.tree AS {view}")
+def publish_browsing(connection: Connection, model_id: str, taken: Taken) -> None:
+    """Write top_terms() and the view `tree`. hierdb calls neither, so an analyst's own can stay."""
+    if "top_terms" not in taken.macros:
+        header = _header("top_terms", "under", {"k": 10})
+        connection.execute(f"{header}\n{written(_body('top_terms', model_id))}")
+    if "tree" not in taken.relations:
+        view = written(_body("tree", model_id))
+        connection.execute(f"CREATE OR REPLACE VIEW main.tree AS {view}")
 
 
 def written(body: exp.Expr, *, pretty: bool = False) -> str:

@@ -1,5 +1,7 @@
 """Connections to model files."""
 
+import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -14,6 +16,11 @@ Connection = duckdb.DuckDBPyConnection
 
 # DuckDB 2 would otherwise write files that 1.x cannot open.
 STORAGE_VERSION = "v1.4.0"
+
+# DuckDB takes a backslash for a slash on every system, and a path has to be UTF-8.
+_UNREADABLE = "\ud800-\udfff" + ("" if os.sep == "\\" else r"\\")
+# It also takes a question mark for the start of a URL's query, and then misplaces its log.
+_UNWRITABLE = _UNREADABLE + "?"
 
 
 @dataclass(frozen=True)
@@ -61,6 +68,7 @@ def attach(
     alias: str = "model",
     block_size: int | None = None,
 ) -> None:
+    check_path(file.absolute(), writable=writable)
     # ATTACH takes no parameters, and importing sqlglot to quote one string would double start-up.
     literal = "'" + str(file.absolute()).replace("'", "''") + "'"
     mode = f"STORAGE_VERSION '{STORAGE_VERSION}'" if writable else "READ_ONLY"
@@ -85,6 +93,14 @@ def attach(
         ((used,),) = connection.execute(query, [alias]).fetchall()
         if used > status.st_size:
             raise ModelError(f"{file} is damaged: its end is missing. Copy or build it again.")
+
+
+def check_path(file: Path, *, writable: bool) -> None:
+    if odd := re.search(f"[{_UNWRITABLE if writable else _UNREADABLE}]", str(file)):
+        raise ModelError(
+            f"DuckDB cannot {'write' if writable else 'open'} {str(file)!r}, because of the "
+            f"{odd[0]!r} in that path. Use a file name and a folder without it."
+        )
 
 
 def release_memory(connection: Connection) -> None:

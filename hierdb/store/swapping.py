@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from hierdb.errors import ModelError
 from hierdb.store.access import Access
-from hierdb.store.connection import Resources, attach, connect, plain_errors
+from hierdb.store.connection import Resources, attach, check_path, connect, plain_errors
 from hierdb.store.settings import checked_settings
 
 log = logging.getLogger(__name__)
@@ -106,10 +106,11 @@ class Swap:
 def swapping(file: Path) -> Iterator[Swap]:
     """Wait for the turn to write `file`. Whatever happens, nothing is left beside it."""
     file = Path(os.path.realpath(file))  # a link stays a link
-    if not file.parent.is_dir():
-        raise ModelError(f"Cannot write {file}: the folder {file.parent} does not exist.")
+    check_path(file, writable=True)
     scratch = file.with_name(f".{file.name}.writing")
     try:
+        if not file.parent.is_dir():
+            raise ModelError(f"Cannot write {file}: the folder {file.parent} does not exist.")
         with _turn(file), plain_errors(file), ExitStack() as held:
             shutil.rmtree(scratch, ignore_errors=True)  # left by a write that was killed
             scratch.mkdir()

@@ -21,6 +21,7 @@ from hierdb.score.engine import ALL_CANDIDATES
 from hierdb.sklearn.carried import CarriedModel
 from hierdb.sklearn.frames import Names, answers_beside, rows_of, texts_of
 from hierdb.sklearn.labels import Keys, Spelling, keys_of, labels_of, own_keys
+from hierdb.store.access import Access
 from hierdb.store.swapping import swapping
 
 
@@ -77,12 +78,15 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
         return self._adopt(model, keys_of(labels, model, self.separator))
 
     def predict(self, X: Any) -> np.ndarray:
-        """Labels in the form of `y`. No answer is "", or -1 among numbers."""
+        """Labels in the form of `y`. Only with `min_confidence` can a text be left without one."""
         paths = self._best_paths(X)
         return self._spelling.spell(paths)
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """The confidence in each of `classes_`. The rest of a row's sum of 1 is shared out."""
+        """The confidence in each of `classes_`. The rest of a row's sum of 1 is shared out.
+
+        A text with no evidence gets each class's share of the examples.
+        """
         texts = texts_of(X, self.text)
         answers = self._answers(texts, ALL_CANDIDATES, None)
         paths = answers["category"].to_pylist()
@@ -91,6 +95,9 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
         shares = np.zeros((len(texts), len(self.classes_)))
         shares[rows_of(answers)[known], columns[known]] = answers["confidence"].to_numpy()[known]
         for row in shares:
+            if not row.any():
+                row += self._prior
+                continue
             others = row == 0
             # Capped, so that a class which was no candidate never comes first.
             row[others] = np.clip((1 - row.sum()) / max(1, others.sum()), 0, row.max() / 2)
@@ -118,7 +125,7 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
             if swap.file.exists():
                 raise ModelError(f"{model} already exists. Choose another name, or remove it.")
             shutil.copyfile(self.model_.file, swap.draft)
-            swap.finish()
+            swap.finish(self._access)
 
     @classmethod
     def load(cls, model: File) -> Self:
@@ -126,7 +133,7 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
         with hierdb.open(model) as opened:
             loaded = cls(language=opened.info()["language"])
         copy = CarriedModel(Path(model).read_bytes())
-        return loaded._adopt(copy, own_keys(copy))
+        return loaded._adopt(copy, own_keys(copy), Access.of(Path(model)))
 
     def set_params(self, **params: Any) -> Self:
         """As usual; and `parameters__mu=500` sets one parameter of the method."""
@@ -139,14 +146,37 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
             self.parameters = {**(self.parameters or {}), **nested}
         return self
 
-    def _adopt(self, model: CarriedModel, keys: Keys) -> Self:
-        self._spelling = Spelling(keys, model)
+    def _adopt(self, model: CarriedModel, keys: Keys, access: Access | None = None) -> Self:
+        """`access` is that of the file which the model was read from."""
+        self._spelling, self._access = Spelling(keys, model), access
         self.model_, self.classes_ = model, self._spelling.classes
+        sizes = {row["category"]: row["own_documents"] for row in model.tree().to_pylist()}
+        counts = np.ones(len(self.classes_))  # so that no class is impossible
+        for path, column in self._spelling.columns.items():
+            counts[column] += sizes[path]
+        self._prior = counts / counts.sum()
         return self
 
     def _best_paths(self, X: Any) -> list[str | None]:
-        answers = self._answers(texts_of(X, self.text), 1, self.min_confidence)
-        return answers["category"].to_pylist()
+        texts = texts_of(X, self.text)
+        paths = self._answers(texts, 1, self.min_confidence)["category"].to_pylist()
+        lacking = [row for row, path in enumerate(paths) if path not in self._spelling]
+        if lacking and self.min_confidence is None:
+            # scikit-learn's scorers and ensembles take any other label for one more class.
+            for row, path in zip(lacking, self._next_best(texts.take(lacking)), strict=True):
+                paths[row] = path
+        return paths
+
+    def _next_best(self, texts: pa.ChunkedArray) -> list[str]:
+        """For each text, the best candidate that has a label, or else the commonest class."""
+        answers = self._answers(texts, ALL_CANDIDATES, None)
+        best: dict[int, str] = {}
+        for row, path in zip(rows_of(answers), answers["category"].to_pylist(), strict=True):
+            if path in self._spelling:
+                best.setdefault(row, path)
+        columns = self._spelling.columns
+        commonest = max(columns, key=lambda path: (self._prior[columns[path]], -columns[path]))
+        return [best.get(row, commonest) for row in range(len(texts))]
 
     def _answers(self, texts: pa.ChunkedArray, k: int, min_confidence: float | None) -> pa.Table:
         check_is_fitted(self)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Sequence
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,6 @@ from hierdb.errors import UsageError
 from hierdb.paths import KEY_SEPARATOR, SEPARATOR, printed
 from hierdb.read.examples import read_examples
 from hierdb.read.layout import Layout
-
-NO_NUMBER = -1
 
 Keys = dict[Any, str]
 """Labels, each with the key of its category."""
@@ -82,15 +81,31 @@ class Spelling:
         else:
             self._none, labels = _as_values(keys, codes)
         self._labels = {printed(key): label for key, label in labels.items()}
-        numbers = self._none == NO_NUMBER
-        self.classes = np.sort(list(keys)) if numbers else np.array(sorted(keys, key=str), object)
-        self._type = np.result_type(self.classes, np.int8)
+        self.classes = _sorted_classes(keys)
         column_of = {label: column for column, label in enumerate(self.classes.tolist())}
         self.columns = {printed(key): column_of[label] for label, key in reversed(keys.items())}
 
+    def __contains__(self, path: str | None) -> bool:
+        return path in self._labels
+
     def spell(self, paths: Sequence[str | None]) -> np.ndarray:
         labels = [self._labels.get(path or "", self._none) for path in paths]
-        return np.array(labels, self._type).reshape(len(paths), *np.shape(self._none))
+        kind = self.classes.dtype
+        if not all(path in self for path in paths):  # the label for no answer may be negative
+            kind = np.result_type(kind, object if kind == np.uint64 else np.int8)
+        return np.array(labels, kind).reshape(len(paths), *np.shape(self._none))
+
+
+def _are_numbers(labels: Iterable[Any]) -> bool:
+    return all(isinstance(label, Real) for label in labels)
+
+
+def _sorted_classes(keys: Keys) -> np.ndarray:
+    if not _are_numbers(keys):
+        return np.array(sorted(keys, key=str), object)
+    # NumPy would round such integers to floats.
+    is_huge = isinstance(max(keys), int) and max(keys) > np.iinfo(np.int64).max
+    return np.array(sorted(keys), np.uint64 if is_huge else None)
 
 
 def _as_levels(keys: Keys, categories: Collection[str]) -> tuple[Any, dict[str, Any]]:
@@ -104,8 +119,9 @@ def _as_levels(keys: Keys, categories: Collection[str]) -> tuple[Any, dict[str, 
 def _as_values(keys: Keys, codes: dict[str, str | None]) -> tuple[Any, dict[str, Any]]:
     """The same for numbers, codes and paths. A category that `y` had keeps its very label."""
     given = {key: label for label, key in reversed(keys.items())}
-    if not any(isinstance(label, str) for label in keys):
-        return NO_NUMBER, {k: int(c) for k, c in codes.items() if c and c.isdecimal()} | given
+    if _are_numbers(keys):
+        none = min(keys) - 1 if -1 in keys else -1
+        return none, {k: int(c) for k, c in codes.items() if c and c.isdecimal()} | given
     if all(codes.get(key) == str(label).strip() for label, key in keys.items()):
         return "", {key: code or printed(key) for key, code in codes.items()} | given
     separator = _separator(keys)

@@ -9,6 +9,7 @@ import pytest
 from scipy.sparse import eye
 from sklearn.base import clone
 from sklearn.compose import make_column_transformer
+from sklearn.ensemble import VotingClassifier
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -36,7 +37,7 @@ def test_it_gives_the_answers_of_the_model(loaded, shop):
     assert loaded.classes_[shares[:-1].argmax(1)].tolist() == [each.category for each in best]
     assert shares[:-1].max(1) == pytest.approx([each.confidence for each in best], abs=1e-3)
     assert shares.sum(1) == pytest.approx(1)
-    assert shares[-1] == pytest.approx(1 / len(loaded.classes_))
+    assert loaded.classes_[shares[-1].argmax()] == loaded.predict([""])[0]
 
 
 def test_an_empty_batch(loaded):
@@ -44,7 +45,8 @@ def test_an_empty_batch(loaded):
     assert loaded.predict_proba([]).shape == (0, len(loaded.classes_))
 
 
-def test_rows_without_an_answer_count_as_wrong(loaded):
+def test_rows_without_an_answer_count_as_wrong(shop):
+    loaded = HierDBClassifier.load(shop.file).set_params(min_confidence=0.01)
     right = loaded.predict(TEXTS[:1])[0]
     texts, labels = [TEXTS[0], TEXTS[0], "", TEXTS[0]], [right, "Electronics", right, None]
 
@@ -129,8 +131,24 @@ def test_save_writes_a_model_and_never_over_one(loaded, shop, tmp_path):
         loaded.save(tmp_path / "saved.duckdb")
 
 
+def test_a_private_model_is_saved_as_private(loaded, tmp_path):
+    loaded.save(tmp_path / "private.duckdb")
+    (tmp_path / "private.duckdb").chmod(0o600)
+    HierDBClassifier.load(tmp_path / "private.duckdb").save(tmp_path / "saved.duckdb")
+
+    assert (tmp_path / "saved.duckdb").stat().st_mode & 0o777 == 0o600
+
+
+def test_hard_voting_on_a_text_with_no_evidence():
+    voting = VotingClassifier([("only", HierDBClassifier())]).fit(
+        X, ["Food", "Food", "Saw", "Book"]
+    )
+
+    assert voting.predict(["saw", "zzqx"]).tolist() == ["Saw", "Food"]
+
+
 def test_cross_validation_with_levels():
-    texts, levels = [*X, "apple", "saw", "zzqx", "pear"], np.array(LEVELS)[[0, 1, 2, 3, 0, 2, 3, 0]]
+    texts, levels = [*X, "apple", "saw", "zzqx", "pear"], np.array(LEVELS)[[0, 1, 2, 3, 0, 2, 2, 0]]
     folds = [([0, 1, 2, 3], [4, 5, 6, 7])]
 
     assert cross_val_score(HierDBClassifier(), texts, levels, cv=folds).tolist() == [0.5]

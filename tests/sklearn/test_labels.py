@@ -5,6 +5,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from sklearn.metrics import f1_score, make_scorer
 
 import hierdb
 from hierdb.sklearn import HierDBClassifier
@@ -58,5 +59,35 @@ def test_plain_numbers_as_ensembles_pass_them():
     fitted = HierDBClassifier().fit(["apple", "saw", "novel"], np.array([10, 2, 0]))
 
     assert fitted.classes_.tolist() == [0, 2, 10]
-    assert fitted.predict(["saw", "apple", ""]).tolist() == [2, 10, -1]
+    assert fitted.predict(["saw", "apple"]).tolist() == [2, 10]
     assert fitted.predict_proba(["saw", "apple"]).argmax(1).tolist() == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("rare", "common", "none"),
+    [
+        (0, 1, -1),
+        (-1, 1, -2),
+        (False, True, -1),
+        (-1.0, 1.0, -2),
+        (np.uint64(1), np.uint64(2**63 + 1), -1),
+        ("ham", "spam", ""),
+    ],
+)
+def test_a_text_with_no_evidence_gets_the_commonest_class(rare, common, none):
+    y, texts = np.array([rare, common, common]), ["apple", "saw", "zzqx"]
+    fitted = HierDBClassifier().fit(["apple", "saw", "hammer"], y)
+
+    assert make_scorer(f1_score, pos_label=common)(fitted, texts, y) == 1
+    assert fitted.predict(texts).dtype == fitted.classes_.dtype
+    assert fitted.predict_proba(["zzqx"])[0] == pytest.approx([2 / 5, 3 / 5])
+    fitted.set_params(min_confidence=0.01)
+    assert fitted.predict(texts).tolist() == [rare, common, none]
+
+
+def test_a_category_without_a_number_gives_way_to_the_next_best():
+    taxonomy = {"path": ["Fruit", "Saws", "Steel knives"], "code": ["1", "2", "K"]}
+    fitted = HierDBClassifier(taxonomy=taxonomy).fit(["apple", "pear", "steel saw"], [1, 1, 2])
+
+    assert fitted.classify(["steel knives"])["code"].to_pylist() == ["K"]
+    assert fitted.predict(["steel knives"]).tolist() == [2]

@@ -2,37 +2,33 @@
 
 import numpy as np
 
-from hierdb.blend.index.reranker import Reranker, confidences
-from hierdb.parallel import chunks
+from hierdb.blend.index.reranker import Reranker
+from hierdb.blend.train.held_out import HeldOut
 
 STEADINESS = 20
 """A pull towards no change, which only matters with few texts."""
+LEAST_SCALE = 0.25
+"""A scale of 0 would lose the order of the candidates, and one below it would reverse it."""
 
 
-def calibration(
-    reranker: Reranker, candidates: np.ndarray, signals: np.ndarray, truths: np.ndarray
-) -> np.ndarray:
+def calibration(reranker: Reranker, held_out: HeldOut) -> np.ndarray:
     """The scale and the shift that suit the reranker's scores best."""
-    shares = np.concatenate(
-        [
-            confidences(signals[p].astype(float), candidates[p], reranker)
-            for p in chunks(len(truths))
-        ]
-    )
-    scores = np.log(shares.clip(1e-30) / (1 - shares.sum(axis=1, keepdims=True)).clip(1e-12))
-    texts, best = np.arange(len(truths)), scores.argmax(axis=1)
-    right = candidates[texts, best] == truths
-    rivals = candidates >= 0
-    rivals[texts, best] = False
+    offsets = held_out.offsets
+    scores = held_out.scores(reranker) - offsets
+    texts, best = np.arange(len(scores)), scores.argmax(axis=1)
+    right, others = held_out.right[texts, best], held_out.candidates >= 0
+    others[texts, best] = False
     inputs, fitted = np.stack([scores, np.ones_like(scores)], axis=2), np.array([1.0, 0.0])
     for _ in range(10):  # Gauss-Newton, on the log odds of the best candidate against all else
-        odds = np.exp(inputs @ fitted) * rivals
-        others = 1 + odds.sum(axis=1)
-        sure = 1 / (1 + others * np.exp(-inputs[texts, best] @ fitted))
-        slopes = inputs[texts, best] - np.einsum("tc,tci->ti", odds, inputs) / others[:, None]
+        odds = np.exp(inputs @ fitted + offsets)
+        against = 1 + (odds * others).sum(axis=1)
+        sure = odds[texts, best] / (odds[texts, best] + against)
+        pulls = np.einsum("tc,tci->ti", odds * others, inputs) / against[:, None]
+        slopes = inputs[texts, best] - pulls
         gradient = (sure - right) @ slopes + STEADINESS * (fitted - [1, 0])
         curvature = (slopes.T * sure * (1 - sure)) @ slopes + STEADINESS * np.eye(2)
         fitted -= np.linalg.solve(curvature, gradient).clip(-0.2, 0.2)
+        fitted[0] = max(fitted[0], LEAST_SCALE)
     return fitted
 
 

@@ -19,6 +19,9 @@ from hierdb.store import scripts
 from hierdb.store.connection import Connection, release_memory
 
 BLOCK_BYTES = 2**20
+MOST_IF_PICKED = 3
+"""Examples of a few picked categories count as this many for each. Otherwise those categories would
+own every common word, and draw in the texts of all others. Chosen with benchmarks/lessons.py."""
 Span = tuple[float, float]
 """The examples whose splits lie from the first number to below the second."""
 
@@ -59,6 +62,9 @@ class Corpus:
         """The first and last category of each block."""
 
         labels = connection.sql(scripts.source("blend/train/labels")).to_arrow_table()
+        self.listed = labels["listed"].to_numpy()
+        doubts = scripts.run(connection, "blend/train/narrowness").fetchall()
+        ((few_categories, self.narrowness),) = doubts
         lineages = labels["lineage"].combine_chunks()
         self.lineage_starts = np.array(lineages.offsets, np.int64)
         self.lineages = np.array(lineages.flatten(), np.int32)
@@ -78,6 +84,8 @@ class Corpus:
         def featured(block: list[np.ndarray]) -> tuple[Examples, pa.Table]:
             data, starts, categories, splits, counts_as, weights, fingerprints = block
             words = self.lexicon.words(Strings.over(data, starts))
+            shares = np.minimum(1, MOST_IF_PICKED / np.bincount(categories)[categories])
+            counts_as = (counts_as * shares**few_categories).astype(np.float32)
             keys = {"bag": self.lexicon.bags(words), "fingerprint": fingerprints}
             exact = pa.table(keys | {"category_id": categories, "weight": weights})
             return Examples(reader.find(words), categories, splits, counts_as), exact.filter(

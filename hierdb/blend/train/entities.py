@@ -10,21 +10,21 @@ from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
+from scipy.optimize import minimize
 
 from hierdb.blend.index.external import entity_signal
 from hierdb.blend.index.index import External
-from hierdb.blend.index.reranker import Reranker, confidences
+from hierdb.blend.index.reranker import Reranker
 from hierdb.blend.spec import COLUMN
-from hierdb.blend.train.reranker import FEWEST_TEXTS, HeldOut
+from hierdb.blend.train.held_out import HeldOut, surprise
+from hierdb.blend.train.prior import fitted
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
 from hierdb.store.settings import read_parameters
 
 ENTITY, SEARCH = COLUMN["entity"], COLUMN["search"]
-PRIOR, PRIOR_SPREAD = np.array([10.0, 0.0]), 5.0
-"""Until held-out texts say otherwise, a new entity outweighs the known words inside its name."""
-UNTRAINED = np.array([2.0, 0.0])
-"""The same for a reranker that had too few texts to learn from, whose scores lie close together."""
+PRIOR_SPREAD = 2.0
+"""About how far the two weights lie from the prior's on single data sets."""
 LINKING = {"weighting": str, "alpha": float, "links": int, "temperature": float}
 
 
@@ -58,32 +58,32 @@ def without_entities(held_out: HeldOut, count: int) -> HeldOut:
     candidates, signals = held_out.candidates[:, :count].copy(), held_out.signals[:, :count].copy()
     added = (signals[:, :, ENTITY] > 0) & (signals[:, :, SEARCH] == 0)
     candidates[added], signals[added], signals[:, :, ENTITY] = -1, 0, 0
-    return held_out._replace(candidates=candidates, signals=signals).taken(candidates[:, 0] >= 0)
+    cut = held_out._replace(
+        candidates=candidates, signals=signals, offsets=held_out.offsets[:, :count]
+    )
+    return cut.taken(candidates[:, 0] >= 0)
 
 
 def with_entities(reranker: Reranker, held_out: HeldOut) -> Reranker:
     """The reranker, which never saw the signal, with the two weights that suit `held_out` best."""
-    if len(held_out.truths) < FEWEST_TEXTS:
-        return _weighted(reranker, UNTRAINED)
-    named = np.flatnonzero(held_out.signals[:, :, ENTITY].any(axis=1))
-    if not len(named):
-        return _weighted(reranker, PRIOR)
-    from scipy.optimize import minimize
+    prior = np.array([fitted()["entity"][name] for name in ("own", "best")], float)
+    named = held_out.taken(held_out.signals[:, :, ENTITY].any(axis=1))
+    return _weighted(reranker, entity_weights(reranker, named, prior, PRIOR_SPREAD))
 
-    candidates, signals, truths, _ = held_out.taken(named)
-    right = candidates == truths[:, None]
-    own = signals[:, :, ENTITY]
+
+def entity_weights(
+    reranker: Reranker, held_out: HeldOut, prior: np.ndarray, spread: float
+) -> np.ndarray:
+    """The likeliest two weights, given a normal prior."""
+    own = held_out.signals[:, :, ENTITY]
     inputs = np.stack([own, np.broadcast_to(own.max(axis=1, keepdims=True), own.shape)], axis=2)
-    shares = confidences(signals.astype(float), candidates, _weighted(reranker, np.zeros(2)))
-    odds = shares / np.maximum(1 - shares.sum(axis=1, keepdims=True), 1e-12)
+    scores = held_out.scores(_weighted(reranker, np.zeros(2)))
 
     def loss(weights: np.ndarray) -> float:
-        """Of the softmax over each text's candidates and "none of them", up to a constant."""
-        lifts = inputs @ weights
-        surprise = np.log1p((odds * np.exp(lifts)).sum(axis=1)).sum() - lifts[right].sum()
-        return surprise + np.square((weights - PRIOR) / PRIOR_SPREAD).sum() / 2
+        pull = np.square((weights - prior) / spread).sum() / 2
+        return surprise(scores + inputs @ weights, held_out.right) + pull
 
-    return _weighted(reranker, minimize(loss, PRIOR).x.round(3))
+    return minimize(loss, prior).x.round(3)
 
 
 def _weighted(reranker: Reranker, weights: np.ndarray) -> Reranker:

@@ -14,8 +14,10 @@ from hierdb.blend.train.deriving import Derived
 from hierdb.blend.train.embeddings import Embedded
 from hierdb.blend.train.entities import held_out_entities
 from hierdb.blend.train.hard_negatives import Progress, Trainer
-from hierdb.blend.train.reranker import FEWEST_TEXTS, HeldOut, Taxonomy
+from hierdb.blend.train.held_out import HeldOut
+from hierdb.blend.train.reranker import FEWEST_TEXTS, Taxonomy
 from hierdb.blend.train.reranker_tables import store_plain_reranker, store_semantic_reranker
+from hierdb.blend.train.selection import size_offsets
 from hierdb.blend.train.storing import store
 from hierdb.parallel import chunks, in_parallel
 from hierdb.parameters import Values
@@ -24,8 +26,6 @@ from hierdb.store.connection import Connection
 
 HELD_OUT_TEXTS, MOST_FOLDS = 14_000, 5
 """Folds are held out until the reranker has about that many texts to learn from."""
-SEEN_SHARE, MOST_SEEN = 0.1, 400
-"""A few texts that a fold's model saw teach the reranker that such a text keeps its category."""
 MOST_PASSES, TRAINING_FEATURES = 3, 24_000_000
 """Training sees about that many features in all, at most."""
 
@@ -38,8 +38,8 @@ def fit(connection: Connection, values: Values) -> None:
         scripts.run(connection, "blend/train/forget", everything=True)
         fitting = _Fitting(Corpus(connection), values)
         advance(1)
-        for fold in folds:
-            fitting.hold_out(fold)
+        for fold, offsets in zip(folds, size_offsets(fitting.corpus, folds), strict=True):
+            fitting.hold_out(fold, offsets)
             advance(1)
         store_plain_reranker(connection, fitting.plain, fitting.taxonomy, fitting.candidates)
         if fitting.embedded:
@@ -64,7 +64,7 @@ class _Fitting:
     def __init__(self, corpus: Corpus, values: Values) -> None:
         self.corpus, self._shortlist = corpus, values["shortlist"]
         ((answers,),) = scripts.run(corpus.connection, "blend/train/answerable").fetchall()
-        self.taxonomy = Taxonomy(answers, corpus.padded_lineages())
+        self.taxonomy = Taxonomy(answers, corpus.padded_lineages(), corpus.narrowness)
         self.candidates = candidate_count(corpus.connection, values["candidates"], answers)
         self._share = TRAINING_FEATURES / max(1, corpus.occurrences)
         self._passes = min(MOST_PASSES, max(1, int(self._share)))
@@ -75,37 +75,35 @@ class _Fitting:
         self.plain: list[HeldOut] = []
         self.semantic: list[HeldOut] = []
 
-    def hold_out(self, fold: Span) -> None:
+    def hold_out(self, fold: Span, offsets: np.ndarray) -> None:
         """Gather the signals of a fold's texts, from a model that never saw them."""
         corpus, (start, end) = self.corpus, fold
         derived = Derived(corpus, self._shortlist, fold)
         index = derived.index()
         trainer = Trainer(index, self.candidates, corpus.threads)
         trainer.train(corpus.between((0, start), (end, end + self._share)), self._passes)
-        seen = min(SEEN_SHARE, MOST_SEEN / min(HELD_OUT_TEXTS, len(corpus.splits)))
-        spans = fold, (end % 1, end % 1 + seen * (end - start))
-        self._progress, examples = trainer.progress(), corpus.between(*spans)
+        self._progress, examples = trainer.progress(), corpus.between(fold)
         index = derived.with_signals(index, trainer.weights, examples.found.ids)
         del derived, trainer
-        texts = cache(lambda: corpus.texts_of(*spans))
+        texts = cache(lambda: corpus.texts_of(fold))
         entities = held_out_entities(corpus.connection, texts, examples.categories, index.allowed)
-        self.plain += self._signalled(index, examples, fold, entities)
+        self.plain += self._signalled(index, examples, offsets, entities)
         if self.embedded:
             vectors = self.embedded.vectors(texts().to_pylist())
-            embeddings = self.embedded.embeddings(fold).signals(vectors, index.allowed)
-            self.semantic += self._signalled(index, examples, fold, entities | embeddings)
+            similarities = self.embedded.embeddings(fold).signals(vectors, index.allowed)
+            self.semantic += self._signalled(index, examples, offsets, entities | similarities)
 
     def _signalled(
-        self, index: Index, examples: Examples, fold: Span, external: dict[str, External]
+        self, index: Index, examples: Examples, offsets: np.ndarray, external: dict[str, External]
     ) -> Iterator[HeldOut]:
         def signalled(part: slice) -> HeldOut:
-            candidates, found = index.signals(
-                examples.sliced(part), self.candidates, external, part
+            found = examples.sliced(part)
+            candidates, signals = index.signals(found, self.candidates, external, part)
+            truths, splits = examples.categories[part], examples.splits[part]
+            rows = HeldOut(
+                candidates, signals.astype(np.float32), truths, splits, offsets[candidates]
             )
-            truths = examples.categories[part]
-            unseen = (examples.splits[part] >= fold[0]) & (examples.splits[part] < fold[1])
-            everything = HeldOut(candidates, found.astype(np.float32), truths, unseen)
-            return everything.taken((candidates[:, 0] >= 0) & index.allowed[truths])
+            return rows.taken((candidates[:, 0] >= 0) & index.allowed[truths])
 
         return in_parallel(signalled, chunks(len(examples.splits)), self.corpus.threads)
 

@@ -1,4 +1,4 @@
-"""Fit and store what makes the final choice: the reranker, and how far to trust an ancestor."""
+"""Fit and store what turns signals into answers: the reranker, and how far to trust an ancestor."""
 
 import numpy as np
 import pyarrow as pa
@@ -6,7 +6,8 @@ import pyarrow as pa
 from hierdb.blend.index.reranker import Reranker, confidences
 from hierdb.blend.spec import COLUMN
 from hierdb.blend.train.entities import ENTITY, with_entities, without_entities
-from hierdb.blend.train.reranker import HeldOut, Taxonomy, fit_reranker
+from hierdb.blend.train.held_out import HeldOut
+from hierdb.blend.train.reranker import Taxonomy, fit_reranker
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
 
@@ -14,7 +15,7 @@ from hierdb.store.connection import Connection
 def store_plain_reranker(
     connection: Connection, parts: list[HeldOut], taxonomy: Taxonomy, candidates: int
 ) -> None:
-    held_out = _joined(parts)
+    held_out = HeldOut.joined(parts)
     searched = without_entities(held_out, candidates)
     reranker = with_entities(fit_reranker(searched, taxonomy), held_out)
     connection.execute("TRUNCATE _hierdb.blend_reranker")
@@ -25,24 +26,11 @@ def store_plain_reranker(
 def store_semantic_reranker(
     connection: Connection, parts: list[HeldOut], taxonomy: Taxonomy
 ) -> None:
-    held_out = _joined(parts)
+    held_out = HeldOut.joined(parts)
     blind = held_out._replace(signals=held_out.signals.copy())
     blind.signals[:, :, ENTITY] = 0
     reranker = with_entities(fit_reranker(blind, taxonomy, semantic=True), held_out)
     _store_reranker(connection, reranker, semantic=True)
-
-
-def _joined(parts: list[HeldOut]) -> HeldOut:
-    """Empties the list, so that the signals are not in memory twice."""
-    if not parts:
-        signals = np.empty((0, 1, len(COLUMN)))
-        return HeldOut(
-            np.empty((0, 1), np.int32), signals, np.empty(0, np.int32), np.empty(0, bool)
-        )
-    joined = HeldOut(*map(np.concatenate, zip(*parts, strict=True)))
-    parts.clear()
-    # Where most categories have one example, few texts can be held out. The seen must stay fewer.
-    return joined.taken(joined.unseen | ((~joined.unseen).cumsum() <= joined.unseen.sum() // 8))
 
 
 def _store_reranker(connection: Connection, reranker: Reranker, *, semantic: bool) -> None:
@@ -63,8 +51,8 @@ def _by_name(weights: np.ndarray) -> pa.Array:
 
 
 def _store_reach(connection: Connection, held_out: HeldOut, reranker: Reranker) -> None:
-    missed = (held_out.candidates != held_out.truths[:, None]).all(axis=1)
-    candidates, signals, truths, _ = held_out.taken(missed)
+    missed = ~held_out.right.any(axis=1)
+    candidates, signals, truths, *_ = held_out.taken(missed)
     sure = confidences(signals.astype(float), candidates, reranker)
     texts, places = np.nonzero(candidates >= 0)
     rows = {

@@ -6,6 +6,7 @@ WITH needed AS (
 )
 SELECT
     coalesce(lineage, []) AS lineage,
+    coalesce(listed, false) AS listed,
     if(is_needed, concat_ws(' ', name, array_to_string(aliases, ' ')), '') AS text
 FROM (SELECT unnest(range(max(category_id) + 1)) AS category_id FROM _hierdb.categories)
 LEFT JOIN _hierdb.categories USING (category_id)

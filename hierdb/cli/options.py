@@ -81,6 +81,9 @@ class Output:
         Path | None,
         Option(metavar="FILE", help="Write here; the extension decides, also .parquet or .xlsx."),
     ] = None
+    raw_cells: Annotated[
+        bool, Option("--raw-cells", help="In CSV and TSV, put no apostrophe before a formula.")
+    ] = False
 
     @property
     def for_people(self) -> bool:
@@ -93,7 +96,7 @@ class Output:
     def write(self, rows: Any) -> None:
         from hierdb.present.rows import write_rows
 
-        write_rows(rows, self.format, self.output)
+        write_rows(rows, self.format, self.output, raw_cells=self.raw_cells)
 
 
 def protect(output: Path | None, *inputs: Path | None) -> None:

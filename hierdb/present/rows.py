@@ -27,13 +27,16 @@ BINARY_FORMATS = ("parquet", "xlsx")
 _OTHER_EXTENSIONS = {"ndjson": "jsonl", "pq": "parquet", "tab": "tsv", "txt": "table", "": "table"}
 
 
-def write_rows(batches: Rows, format: str | None, output: Path | None = None) -> None:
+def write_rows(
+    batches: Rows, format: str | None, output: Path | None = None, *, raw_cells: bool = False
+) -> None:
     """Write to `output`, whole or not at all, or else to stdout."""
     if output is None:
         if format in BINARY_FORMATS:
             raise UsageError(f"{format} needs a file: add --output FILE.{format}")
         stdout = _Stdout()
-        _write(batches, format or "table", Target(cast(IO[bytes], stdout), stdout.is_terminal))
+        target = Target(cast(IO[bytes], stdout), stdout.is_terminal, raw_cells)
+        _write(batches, format or "table", target)
         return
     format = format_of(format, output)
     if format is None:
@@ -43,9 +46,9 @@ def write_rows(batches: Rows, format: str | None, output: Path | None = None) ->
         with _replacing(output) as stream:
             if output.suffix.lower() == ".gz":
                 with gzip.GzipFile("", "wb", 6, stream) as packed:
-                    stream_rows(batches, format, cast(IO[bytes], packed))
+                    stream_rows(batches, format, cast(IO[bytes], packed), raw_cells=raw_cells)
             else:
-                stream_rows(batches, format, stream)
+                stream_rows(batches, format, stream, raw_cells=raw_cells)
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -61,15 +64,9 @@ def format_of(format: str | None, output: Path | None) -> str | None:
     return format
 
 
-def stream_rows(
-    batches: Rows, format: str, stream: IO[bytes], *, spreadsheet_safe: bool = False
-) -> None:
-    """Write to a binary stream, and leave it open.
-
-    `spreadsheet_safe` makes CSV and TSV for a double click: they get a byte order mark, and an
-    apostrophe goes before any text that would be taken for a formula.
-    """
-    _write(batches, format, Target(stream, spreadsheet_safe=spreadsheet_safe))
+def stream_rows(batches: Rows, format: str, stream: IO[bytes], *, raw_cells: bool = False) -> None:
+    """Write to a binary stream, and leave it open."""
+    _write(batches, format, Target(stream, raw_cells=raw_cells))
 
 
 def _write(batches: Rows, format: str, target: Target) -> None:

@@ -119,6 +119,8 @@ def _path_columns(names: Sequence[str], roles: dict[str, int], source: str) -> l
     """The columns that spell out each path, or none where parents give it."""
     if "path" in roles:
         return [roles["path"]]
+    if list(names[:3]) == ["category", "name", "depth"]:  # as `hierdb tree` writes it
+        return [0]
     if "parent" in roles and roles.keys() & {"name", "id", "code"}:
         return []
     matches = [LEVEL_COLUMN.fullmatch(plain(name)) for name in names]

@@ -1,5 +1,6 @@
 """The endpoints that take a CSV file or a workbook as their body."""
 
+import codecs
 import tempfile
 from collections.abc import Iterator
 from pathlib import PurePosixPath
@@ -61,7 +62,9 @@ def classify_file(
     batches = live.using(asked.method).classify_batches(rows, text=asked.text, **asked.options())
     # Written whole before any is sent, so that a late error cannot pass for a shorter file.
     result = tempfile.TemporaryFile()  # noqa: SIM115
-    stream_rows(batches, format, result, spreadsheet_safe=True)
+    if format == "csv":
+        result.write(codecs.BOM_UTF8)  # by which Excel knows the encoding
+    stream_rows(batches, format, result, raw_cells=asked.raw_cells)
     name = quote(f"{PurePosixPath(asked.name).stem}-classified.{format}", safe="")
     headers = {
         "content-disposition": f"attachment; filename*=UTF-8''{name}",

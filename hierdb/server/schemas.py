@@ -75,6 +75,7 @@ class FileLayout(Strict):
 
 class FileToClassify(FileLayout, Answering):
     format: Literal["csv", "xlsx"] | None = Field(None, description="By default, the upload's.")
+    raw_cells: bool = Field(False, description="In CSV, put no apostrophe before a formula.")
 
 
 class Prediction(BaseModel):

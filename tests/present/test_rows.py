@@ -17,6 +17,8 @@ from python_calamine import CalamineWorkbook
 from hierdb.errors import UsageError
 from hierdb.present.formats import workbook
 from hierdb.present.rows import stream_rows, write_rows
+from hierdb.read.layout import Layout
+from hierdb.read.texts import read_texts
 
 TYPED = {
     "day": datetime.date(2020, 1, 2),
@@ -79,8 +81,8 @@ def test_any_text_survives(convert):
     texts = ["".join(generator.choices('abcdefg ,"\t\r\n\\é\x1b', k=n % 5)) for n in range(300)]
     rows = [{"n": n, 'a "b"': text} for n, text in enumerate([None, *texts])]
     expected = [["n", 'a "b"'], *([str(n), text] for n, text in enumerate(["", *texts]))]
-    assert cells(written(convert(rows), "csv")) == expected
-    assert cells(written(convert(rows), "tsv"), "\t") == expected
+    assert cells(written(convert(rows), "csv", raw_cells=True)) == expected
+    assert cells(written(convert(rows), "tsv", raw_cells=True), "\t") == expected
     assert json.loads(written(convert(rows), "json")) == rows
     assert [json.loads(line) for line in written(convert(rows), "jsonl").splitlines()] == rows
 
@@ -139,13 +141,62 @@ def test_a_terminal_wraps_wide_cells(terminal):
     assert max(map(len, shown.splitlines())) <= 40 and shown.count("word") == 30
 
 
+GUARDED = {
+    "=1+1": "'=1+1",
+    " @x": "' @x",
+    "\xa0＝A1": "'\xa0＝A1",
+    "\tx": "'\tx",
+    "-1+2": "'-1+2",
+    "+49 30 1": "'+49 30 1",
+    "'=1": "''=1",
+    "x;=1;y": "x;'=1;y",
+    "x\n- cmd|y": "x\n'- cmd|y",
+}
+UNCHANGED = ["-5", "+1.5e3", "-.5", "-1.234,50", "-5%", "'tis", "'-5", "a=b", "1;-2", "a:\n- red"]
+
+
 @both_inputs
-def test_csv_for_a_spreadsheet_has_no_formula(convert):
-    rows = convert([{"=a": "=1+1", "b": " @x", "c": -1, "d": "x;=1"}])
-    assert (
-        written(rows, "csv", spreadsheet_safe=True) == "\ufeff'=a,b,c,d\n'=1+1,' @x,-1,\"x;=1\"\n"
-    )
-    assert written(rows, "csv") == "=a,b,c,d\n=1+1, @x,-1,x;=1\n"
+@pytest.mark.parametrize(("format", "delimiter"), [("csv", ","), ("tsv", "\t")])
+def test_formulas_stay_text_and_numbers_stay_numbers(convert, format, delimiter):
+    rows = convert([{"=a": text, "n": -1.5} for text in [*GUARDED, *UNCHANGED]])
+    assert cells(written(rows, format), delimiter) == [
+        ["'=a", "n"],
+        *([text, "-1.5"] for text in [*GUARDED.values(), *UNCHANGED]),
+    ]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv"])
+@both_inputs
+def test_any_text_is_read_back_unchanged(convert, name, tmp_path):
+    generator = random.Random(2)
+    texts = ["".join(generator.choices("''=+-@＝ \t\n;,\"1.e(", k=n % 7)) for n in range(20_000)]
+    rows = [{"id": str(n), "=text": text} for n, text in enumerate(texts)]
+    write_rows(convert(rows), None, tmp_path / name)
+
+    batches = read_texts(tmp_path / name, Layout(text=("=text",)))
+    assert [row for batch, _ in batches for row in batch.to_pylist()] == rows
+
+
+def test_a_spreadsheet_that_splits_at_semicolons_finds_no_formula():
+    rows = [{"id": 1, "text": text} for text in ["a;=1;", 'a;"=1;', "a\n=1;", "a; @b", "-5;=1"]]
+    split = csv.reader(io.StringIO(written(rows, "csv")), delimiter=";")
+    assert {cell.lstrip()[:1] for row in split for cell in row}.isdisjoint("=@")
+
+
+def test_the_commands_read_their_own_output_and_can_give_raw_cells(build, cli, tmp_path):
+    examples = [("=apple", "=Food > +Fruit"), ("'=saw", "'Tools")]
+    model = build(examples)
+    asked = ("classify", model.file, "=apple", "'=saw", "--format", "csv")
+
+    assert cells(cli(*asked).stdout)[1][:3] == ["'=apple", "1", "'=Food > +Fruit"]
+    assert cells(cli(*asked, "--raw-cells").stdout)[1][:3] == ["=apple", "1", "=Food > +Fruit"]
+    write_rows(model.classify_many([text for text, _ in examples]), None, tmp_path / "a.csv")
+    write_rows(model.tree(), None, tmp_path / "tree.csv")
+    again = build(tmp_path / "a.csv", path="category", taxonomy=tmp_path / "tree.csv")
+    assert again.tree() == model.tree()
+    assert set(again.sql("SELECT text FROM _hierdb.documents")["text"].to_pylist()) == {
+        text for text, _ in examples
+    }
 
 
 def test_text_in_a_workbook_stays_text(tmp_path):

@@ -43,6 +43,16 @@ def test_a_negative_number_is_no_formula(client):
     assert [row[1] for row in csv.reader(reply.text.splitlines())][1:] == ["-12.50", "'-1+2"]
 
 
+def test_a_download_can_be_sent_again_and_can_have_raw_cells(client):
+    first = client.post("/classify_file", content="text\n=pan\n")
+    second = client.post("/classify_file", params={"raw_cells": True}, content=first.content)
+
+    assert [reply.text.splitlines()[1].split(",")[0] for reply in (first, second)] == [
+        "'=pan",
+        "=pan",
+    ]
+
+
 def test_a_downloaded_workbook_holds_no_formula(client):
     content = "\n".join(["text", *FORMULAS])
     reply = client.post("/classify_file", params={"format": "xlsx"}, content=content)

@@ -24,7 +24,7 @@ _json_string = json.JSONEncoder(ensure_ascii=False).encode
 class Target(NamedTuple):
     stream: IO[bytes]
     is_terminal: bool = False
-    spreadsheet_safe: bool = False
+    raw_cells: bool = False  # CSV and TSV then get no guards against formulas
 
     def write(self, text: str) -> None:
         self.stream.write(text.encode(errors="backslashreplace"))

@@ -1,4 +1,4 @@
-"""CSV and TSV, with quotes only around the cells that need them."""
+"""CSV and TSV, with quotes only around the cells that need them, and no formula."""
 
 import re
 from collections.abc import Iterable
@@ -7,29 +7,23 @@ from typing import Any
 
 from hierdb.present.formats.cells import Page, Target, as_text, values
 from hierdb.present.formats.lines import Spelling, spell_lines
-
-_FORMULA_START = r"^[\t\r]|^\s*[=+@-]"
-_NEGATIVE_NUMBER = re.compile(r"-[0-9][0-9.,]*([eE][+-]?[0-9]+)?")
+from hierdb.read.formulas import MAY_NEED_GUARD, guard
 
 
-def _write(pages: Iterable[Page], target: Target, delimiter: str) -> None:
-    needs_quotes = f'["\r\n{delimiter}]'
-    if target.spreadsheet_safe:
-        needs_quotes += "|;"  # the delimiter of spreadsheets in much of Europe
+def _write(pages: Iterable[Page], target: Target, delimiter: str, splitters: str) -> None:
+    needs_quotes = f'["\r\n{splitters}]'
     find_special = re.compile(needs_quotes).search
 
     def cell(value: Any) -> str:
         text = as_text(value)
-        if target.spreadsheet_safe and isinstance(value, str | bytes):
-            is_formula = re.match(_FORMULA_START, text) and not _NEGATIVE_NUMBER.fullmatch(text)
-            text = "'" + text if is_formula else text
+        if not target.raw_cells and not isinstance(value, float):  # -inf is a number too
+            text = guard(text)
         return '"' + text.replace('"', '""') + '"' if find_special(text) else text
 
-    spelling = Spelling(cell, needs_quotes + ("|" + _FORMULA_START) * target.spreadsheet_safe)
+    spelling = Spelling(cell, f"{needs_quotes}|{MAY_NEED_GUARD}")
     for number, page in enumerate(pages):
         if number == 0:
-            header = delimiter.join(map(cell, page.names))
-            target.write("\ufeff" * target.spreadsheet_safe + header + "\n")
+            target.write(delimiter.join(map(cell, page.names)) + "\n")
         if len(page.names) == 1:  # readers would skip an empty cell as a blank line
             page = Page(page.names, [values(page.columns[0])])
             spelling = spelling._replace(cell=lambda value: cell(value) or '""')
@@ -37,5 +31,6 @@ def _write(pages: Iterable[Page], target: Target, delimiter: str) -> None:
         target.stream.write(spell_lines(page, spelling, joints))
 
 
-write_csv = partial(_write, delimiter=",")
-write_tsv = partial(_write, delimiter="\t")
+# Some spreadsheets split a CSV file at all three.
+write_csv = partial(_write, delimiter=",", splitters=",;\t")
+write_tsv = partial(_write, delimiter="\t", splitters="\t")

@@ -9,7 +9,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
@@ -20,6 +20,7 @@ from hierdb.errors import InputError
 from hierdb.limits import MAX_LINE_BYTES
 from hierdb.read.columns import HEADER_SEARCH_ROWS, count_wanted, find_header
 from hierdb.read.files import InputFile, count_lines
+from hierdb.read.formulas import MAY_HOLD_GUARD, unguard
 from hierdb.read.rows import Request, Rows, split_rows, text_rows
 
 DELIMITERS = ",\t;|"
@@ -53,6 +54,8 @@ def read(file: InputFile, request: Request) -> Iterator[Rows]:
             batches = split_rows(regular)
         else:
             batches = text_rows(_parse(block, first, blocks, dialect, file), dialect.header)
+        if not regular or re.search(MAY_HOLD_GUARD, block):
+            batches = map(_without_guards, batches)
         yield from map(_without_filler, batches)
 
 
@@ -61,7 +64,8 @@ def _find_dialect(start: str, file: InputFile, request: Request) -> _Dialect:
     choices = []
     for delimiter in "\t" + DELIMITERS if file.suffix in (".tsv", ".tab") else DELIMITERS:
         reader = csv.reader(io.StringIO(start[: 2**18], newline=""), delimiter=delimiter)
-        sample = [(row, reader.line_num) for _, row in zip(range(HEADER_SEARCH_ROWS), reader)]  # noqa: B905
+        top = islice(reader, HEADER_SEARCH_ROWS)
+        sample = [(list(map(unguard, row)), reader.line_num) for row in top]
         rows = [[cell.strip().strip('"') for cell in row] for row, _ in sample]
         index = find_header(rows, request)
         header, lines = sample[index] if sample else ([], 0)
@@ -114,6 +118,15 @@ def _parse_regular(block: str, first: int, dialect: _Dialect) -> Rows | None:
         return Rows(batch, range(first, first + len(batch)))
     heights = 1 + sum(np.asarray(pc.count_substring(cells, "\n")) for cells in batch.columns)
     return Rows(batch, (first + np.cumsum(heights) - heights).tolist())
+
+
+def _without_guards(rows: Rows) -> Rows:
+    columns = rows.batch.columns
+    for index, cells in enumerate(columns):
+        if (guarded := pc.match_substring_regex(cells, MAY_HOLD_GUARD)).true_count:
+            texts = pa.array(map(unguard, cells.filter(guarded).to_pylist()), cells.type)
+            columns[index] = pc.replace_with_mask(cells, guarded, texts)
+    return replace(rows, batch=pa.record_batch(columns, rows.batch.schema))
 
 
 def _without_filler(rows: Rows) -> Rows:

@@ -4,5 +4,14 @@ MAX_TEXT_CHARACTERS = 5_000_000
 MAX_LINE_BYTES = 32 * 2**20
 MAX_DOCUMENT_BYTES = 512 * 2**20  # JSON and SKOS files, which are parsed whole
 MAX_CATEGORIES = 2**24 - 1  # what a rank key has room for
+MAX_COLUMNS = 16_384  # as in a spreadsheet
 MAX_PATH_DEPTH = 64
 MAX_NAME_CHARACTERS = 1_000
+
+# What a file may unpack to: the first figure, or so many times its size if that is more.
+UNPACKED_BYTES, UNPACKED_TIMES = 256 * 2**20, 100
+ROW_BYTES = 32  # what a row counts for besides its cells, as even an empty one takes time
+CATEGORY_BYTES = 256  # the same for a taxonomy, whose rows are all held in memory
+# What the process that unpacks it may use, likewise.
+READING_BYTES, READING_TIMES = 2**30, 400
+READING_SECONDS, READING_SECONDS_PER_MB = 10, 60

@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from hierdb.errors import InputError
 from hierdb.limits import MAX_NAME_CHARACTERS
 from hierdb.read import memory
+from hierdb.read.expansion import check_gzip
 from hierdb.read.files import open_file, split_lines
 from hierdb.read.layout import Layout, Source
 from hierdb.read.rows import Request
@@ -91,6 +92,7 @@ class Pairs:
         with open_file(os.fspath(self._source), self._encoding) as file:
             if file.is_binary:
                 raise InputError(f"{self.name} is not text. Give {self._kind.columns} as TSV.")
+            check_gzip(file)
             for first, block in file.blocks():
                 yield first, pa.array(split_lines(block), pa.string())
 

@@ -33,10 +33,25 @@ class InputFile:
     def suffix(self) -> str:
         return Path(self.name.lower().removesuffix(".gz")).suffix
 
-    def open(self) -> IO[bytes]:
+    @cached_property
+    def size(self) -> int:
+        """Its bytes on disk."""
+        paths = self.path.rglob("*") if self.path.is_dir() else [self.path]
+        return sum(path.stat().st_size for path in paths if path.is_file())
+
+    @cached_property
+    def is_gzipped(self) -> bool:
+        if self.path.is_dir():
+            return False
         with self.path.open("rb") as raw:
-            is_gzipped = raw.read(2) == b"\x1f\x8b"
-        return cast(IO[bytes], gzip.open(self.path)) if is_gzipped else self.path.open("rb")
+            return raw.read(2) == b"\x1f\x8b"
+
+    @property
+    def is_workbook(self) -> bool:
+        return self.path.is_file() and self.head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+    def open(self) -> IO[bytes]:
+        return cast(IO[bytes], gzip.open(self.path)) if self.is_gzipped else self.path.open("rb")
 
     @cached_property
     def head(self) -> bytes:
@@ -82,8 +97,8 @@ class InputFile:
             except UnicodeError:
                 raise self._wrong_encoding(self.name) from None
 
-    def lines(self, longest_line: int = MAX_LINE_BYTES) -> Iterator[tuple[int, str]]:
-        for first, block in self.blocks(longest_line):
+    def lines(self) -> Iterator[tuple[int, str]]:
+        for first, block in self.blocks():
             yield from enumerate(split_lines(block), first)
 
     def text(self) -> str:

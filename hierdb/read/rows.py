@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from hierdb.read.layout import Layout
 
 BATCH_ROWS = 50_000
 BATCH_BYTES = 32 * 2**20
+_TEXT_TYPES = (pa.string(), pa.large_string(), pa.binary(), pa.large_binary())
 
 
 @dataclass(frozen=True)
@@ -38,10 +40,29 @@ class Rows:
         return Rows(batch, [self.positions[index] for index in indices], self.unit)
 
 
+def spelled_bytes(batch: pa.RecordBatch) -> int:
+    """A batch's size once each row has its own copy of the text that a dictionary shares."""
+    return sum(map(_spelled_bytes, batch.columns))
+
+
+def _spelled_bytes(column: pa.Array) -> int:
+    kind = column.type
+    if pa.types.is_dictionary(kind) and kind.value_type in _TEXT_TYPES:
+        lengths = pc.binary_length(column.dictionary).take(column.indices)
+        return column.indices.nbytes + pc.sum(lengths, min_count=0).as_py()
+    if isinstance(column, pa.StructArray):
+        return sum(map(_spelled_bytes, column.flatten()))
+    if isinstance(column, pa.MapArray):
+        column = column.cast(pa.list_(kind.field(0)))
+    if isinstance(column, pa.ListArray | pa.LargeListArray | pa.FixedSizeListArray):
+        return _spelled_bytes(column.flatten())
+    return column.nbytes
+
+
 def split_rows(rows: Rows) -> Iterator[Rows]:
     """The same rows in batches of a bounded size; at least one."""
     size = len(rows.batch)
-    step = min(BATCH_ROWS, max(1, size * BATCH_BYTES // max(1, rows.batch.nbytes)))
+    step = min(BATCH_ROWS, max(1, size * BATCH_BYTES // max(1, spelled_bytes(rows.batch))))
     for start in range(0, max(1, size), step):
         part = slice(start, start + step)
         yield Rows(rows.batch[part], rows.positions[part], rows.unit)
@@ -72,7 +93,7 @@ def text_rows(
             positions, held, size = [], [], 0
         positions.append(position)
         held.append(cells)
-        size += sum(map(len, cells))
+        size += sum(map(len, cells)) + 8 * len(cells)
     yield Rows(_text_batch(held, names), positions, unit)
 
 

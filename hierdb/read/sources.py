@@ -3,6 +3,7 @@
 import os
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import pyarrow as pa
 
@@ -22,13 +23,22 @@ def source_name(source: Source) -> str:
 
 def read_rows(source: Source, request: Request) -> Iterator[Rows]:
     """A source's rows in order, in at least one batch."""
-    name = source_name(source)
-    try:
+    with explaining_failures(source_name(source)):
         if isinstance(source, str | os.PathLike):
             with open_file(os.fspath(source), request.layout.encoding) as file:
                 yield from formats.read(file, request)
         else:
             yield from memory.read(source, request)
+
+
+@contextmanager
+def explaining_failures(name: str) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise InputError(
+            f"{name} does not fit in memory. Split it, or save it as CSV, which is streamed."
+        ) from None
     except FileNotFoundError as error:
         raise InputError(f"{error.filename or name}: no such file.") from None
     except UnicodeEncodeError as error:

@@ -3,18 +3,19 @@
 import codecs
 import tempfile
 from collections.abc import Iterator
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import IO, Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Body, Query
+from fastapi import APIRouter, Depends, HTTPException, Query
 from fastapi.responses import StreamingResponse
 
 from hierdb.present.formats.cells import as_text, values
 from hierdb.present.rows import stream_rows
+from hierdb.read.files import InputFile
 from hierdb.server import limits, schemas
 from hierdb.server.shared import Live, check_answers, taking_turns
-from hierdb.server.uploads import is_workbook, read_upload
+from hierdb.server.uploads import read_upload, saved_body
 
 PREVIEW_ROWS = 3
 PREVIEW_CHARACTERS = 200
@@ -23,12 +24,16 @@ MEDIA_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 
-Content = Annotated[bytes, Body(media_type="application/octet-stream")]
+_SAVED_BODY = Depends(saved_body, scope="function")
+_BINARY = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+_TAKES_A_FILE = {"requestBody": {"required": True, "content": _BINARY}}
+Content = Annotated[Path, _SAVED_BODY]
 
-router = APIRouter(dependencies=[taking_turns(2)])
+# In this order, so that a slow upload holds no turn.
+router = APIRouter(dependencies=[_SAVED_BODY, taking_turns(2)])
 
 
-@router.post("/preview_file")
+@router.post("/preview_file", openapi_extra=_TAKES_A_FILE)
 def preview_file(
     content: Content, asked: Annotated[schemas.FileLayout, Query()]
 ) -> schemas.Preview:
@@ -51,6 +56,7 @@ def preview_file(
     "/classify_file",
     response_class=StreamingResponse,
     responses={200: {"content": {kind: {} for kind in MEDIA_TYPES.values()}}},
+    openapi_extra=_TAKES_A_FILE,
 )
 def classify_file(
     content: Content, asked: Annotated[schemas.FileToClassify, Query()], live: Live
@@ -58,7 +64,10 @@ def classify_file(
     """The file with the answers beside its own columns, safe to open in a spreadsheet."""
     rows = read_upload(content, asked).rows
     check_answers(rows.num_rows, asked.k, limits.MAX_FILE_ANSWERS)
-    format = asked.format or ("xlsx" if is_workbook(content) else "csv")
+    if rows.nbytes * asked.k > limits.MAX_UNPACKED_BYTES:  # each answer repeats its row
+        size = limits.MAX_UNPACKED_BYTES // limits.MB
+        raise HTTPException(413, f"With k={asked.k} the result is over {size} MB. Lower k.")
+    format = asked.format or ("xlsx" if InputFile(content, asked.name).is_workbook else "csv")
     batches = live.using(asked.method).classify_batches(rows, text=asked.text, **asked.options())
     # Written whole before any is sent, so that a late error cannot pass for a shorter file.
     result = tempfile.TemporaryFile()  # noqa: SIM115

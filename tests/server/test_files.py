@@ -1,11 +1,10 @@
 import csv
+import gzip
 import io
-import zipfile
+import sys
 
 import openpyxl
 import pytest
-
-from hierdb.server import limits
 
 FORMULAS = ["=1+1", "+pan", "-pan", "@SUM(A1)"]
 
@@ -73,17 +72,6 @@ def test_a_workbook_is_previewed_and_comes_back_as_one(client, shop):
     assert row[:4] == (7, "hiking boots", 1, shop.classify("hiking boots")[0].category)
 
 
-def archive_of_zeros():
-    stream = io.BytesIO()
-    with (
-        zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-        archive.open("xl/worksheets/sheet1.xml", "w") as member,
-    ):
-        for _ in range(limits.MAX_UNPACKED_BYTES // limits.MB + 1):
-            member.write(bytes(limits.MB))
-    return stream.getvalue()
-
-
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -92,7 +80,8 @@ def archive_of_zeros():
         (lambda _: b"PK\x03\x04 cut short", "not a workbook that can be read"),
         (lambda shop: shop.file.read_bytes()[:20_000], "neither a CSV file nor a workbook"),
         (lambda _: b"text\n" + b"a\n" * 1_000_001, "1,000,000 rows"),
-        (lambda _: archive_of_zeros(), "250 MB unpacked"),
+        (lambda _: gzip.compress(b"text\n" + b"a\n" * 10**7), "100 times its size"),
+        (lambda _: gzip.compress(b"text\npan\n")[:-5], "cannot be read"),
     ],
 )
 def test_a_file_that_cannot_be_used_gets_one_message(client, shop, content, cause):
@@ -101,3 +90,19 @@ def test_a_file_that_cannot_be_used_gets_one_message(client, shop, content, caus
     assert reply.status_code == 400
     assert reply.json()["detail"].startswith("in.csv")
     assert cause in reply.json()["detail"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the caps")
+def test_a_stray_cell_does_not_end_the_server(client):
+    reply = client.post(
+        "/preview_file", content=workbook(Stock=[["text"], *[[]] * 10**6, {"CM": 1}])
+    )
+
+    assert (reply.status_code, "far outside" in reply.text) == (400, True)
+    assert client.get("/health").status_code == 200
+
+
+def test_long_rows_are_not_repeated_without_end(client):
+    reply = client.post("/classify_file", params={"k": 100}, content="text\n" + "pan " * 10**6)
+
+    assert (reply.status_code, "250 MB" in reply.text) == (413, True)

@@ -7,6 +7,8 @@ from itertools import pairwise
 
 from hierdb.errors import InputError
 from hierdb.read.columns import HEADER_SEARCH_ROWS, count_wanted, is_gap_or_note, plain
+from hierdb.read.confinement import confined
+from hierdb.read.expansion import check_gzip, metered
 from hierdb.read.files import InputFile, split_lines
 from hierdb.read.rows import Request, Rows
 
@@ -102,7 +104,7 @@ FORMATS: list[tuple[Test, str]] = [
     (lambda file, _: file.path.is_dir(), "folder"),
     (_starts(b"PAR1"), "parquet"),
     (_starts(b"DUCK", at=8), "database"),
-    (_starts(b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), "workbook"),
+    (lambda file, _: file.is_workbook, "workbook"),
     (_refuse_binary, ""),
     (_is_odp, "odp"),
     (_is_rdf, "skos"),
@@ -112,8 +114,20 @@ FORMATS: list[tuple[Test, str]] = [
     (_first_line(r"[^\t]*\t\s*<\w+:[^\s>]+>|<\w+:[^\s>]+>\s*\t"), "annif"),
     (_is_list, "lines"),
 ]
+# Their parsers expand what is compressed, repeated or abbreviated before it can be measured.
+PACKED = ("parquet", "workbook", "skos")
+# Their rows may lie in other files, so their size says nothing.
+INDIRECT = ("folder", "database")
 
 
 def read(file: InputFile, request: Request) -> Iterator[Rows]:
     module = next((module for applies, module in FORMATS if applies(file, request)), "delimited")
-    return import_module(f"{__name__}.{module}").read(file, request)
+    check_gzip(file)
+    if module in PACKED or file.is_gzipped:
+        return confined(_read_as, file, request, module)
+    return _read_as(file, request, module)
+
+
+def _read_as(file: InputFile, request: Request, module: str) -> Iterator[Rows]:
+    rows = import_module(f"{__name__}.{module}").read(file, request)
+    return rows if module in INDIRECT else metered(rows, file, request)

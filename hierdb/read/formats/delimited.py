@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from hierdb.errors import InputError
-from hierdb.limits import MAX_LINE_BYTES
+from hierdb.limits import MAX_COLUMNS, MAX_LINE_BYTES
 from hierdb.read.columns import HEADER_SEARCH_ROWS, count_wanted, find_header
 from hierdb.read.files import InputFile, count_lines
 from hierdb.read.formulas import MAY_HOLD_GUARD, unguard
@@ -43,6 +43,8 @@ def read(file: InputFile, request: Request) -> Iterator[Rows]:
     dialect = _find_dialect(start, file, request)
     if not any(map(str.strip, dialect.header)):
         raise InputError(f"{file.name} is empty.")
+    if len(dialect.header) > MAX_COLUMNS:
+        raise InputError(f"{file.name} has over {MAX_COLUMNS:,} columns. Leave some out.")
     if dialect.delimiter == "\t" and '"' in start and not _quotes_are_sound(start, dialect):
         dialect = replace(dialect, quoted=False)  # many programs write TSV with no quoting at all
     body = io.StringIO(start, newline="")
@@ -192,6 +194,6 @@ def _fit(cells: list[str], dialect: _Dialect, place: str) -> list[str]:
             f"{place}: {len(cells)} cells, but the header has {len(header)}. "
             f"A cell that holds {dialect.delimiter!r} must be in quotes."
         )
-    if missing := [name for name in header[len(cells) :] if name.strip()]:
+    if missing := list(filter(str.strip, filter(None, header[len(cells) :]))):
         raise InputError(f"{place}: the column {missing[0]!r} is missing.")
     return cells + [""] * (len(header) - len(cells))

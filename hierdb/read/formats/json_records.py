@@ -1,14 +1,16 @@
 """JSON Lines, streamed, and JSON documents that hold a list of records or a dict of columns."""
 
+import io
 import json
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain, pairwise
 from typing import Any
 
 import pyarrow as pa
 
 from hierdb.errors import InputError
-from hierdb.limits import MAX_DOCUMENT_BYTES
+from hierdb.limits import MAX_LINE_BYTES
 from hierdb.read import memory
 from hierdb.read.columns import count_wanted
 from hierdb.read.files import InputFile, split_lines
@@ -33,8 +35,14 @@ def read(file: InputFile, request: Request) -> Iterator[Rows]:
 
 
 def _has_a_record_a_line(file: InputFile) -> bool:
-    lines = (line for _, line in file.lines(MAX_DOCUMENT_BYTES) if line.strip())
-    first, second = next(lines, ""), next(lines, None)
+    with io.TextIOWrapper(file.open(), file.encoding, "replace") as stream:
+        pieces = filter(str.strip, iter(lambda: stream.readline(MAX_LINE_BYTES), ""))
+        first = next(pieces, "")
+        if len(first) == MAX_LINE_BYTES:  # a minified document, or a line over the limit
+            pairs = pairwise(chain([first], pieces))
+            has_more = (one.endswith("}\n") and other.startswith("{") for one, other in pairs)
+            return file.suffix in (".jsonl", ".ndjson") or any(has_more)
+        second = next(pieces, None)
     try:
         return second is not None and json.loads(first, strict=False) is not None
     except (ValueError, RecursionError):

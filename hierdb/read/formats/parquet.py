@@ -6,6 +6,8 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from hierdb.limits import ROW_BYTES
+from hierdb.read.expansion import check_expansion
 from hierdb.read.files import InputFile
 from hierdb.read.rows import BATCH_BYTES, BATCH_ROWS, Request, Rows, numbered
 
@@ -20,6 +22,7 @@ def read(file: InputFile, request: Request) -> Iterator[Rows]:
         pq.ParquetFile(stream, pre_buffer=False, buffer_size=2**20) as table,
     ):
         metadata = table.metadata
+        check_expansion(file.name, file.size, ROW_BYTES * metadata.num_rows)
         size = sum(metadata.row_group(i).total_byte_size for i in range(metadata.num_row_groups))
         batch_rows = min(BATCH_ROWS, 1 + metadata.num_rows * BATCH_BYTES // max(1, size))
         yield from numbered(table.iter_batches(batch_rows, use_threads=False), table.schema_arrow)

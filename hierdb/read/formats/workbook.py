@@ -1,7 +1,9 @@
 """A sheet of an Excel or OpenDocument workbook."""
 
 import datetime
+import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -10,6 +12,7 @@ import python_calamine as calamine
 
 from hierdb.errors import InputError
 from hierdb.read.columns import HEADER_SEARCH_ROWS, choose_table, find_header
+from hierdb.read.expansion import check_expansion
 from hierdb.read.files import InputFile
 from hierdb.read.rows import Request, Rows, split_rows
 from hierdb.read.values import to_array
@@ -18,27 +21,37 @@ Area = tuple[tuple[int, int], tuple[int, int]]  # the first and last (row, colum
 
 
 def read(file: InputFile, request: Request) -> Iterator[Rows]:
-    has_merges = b"opendocument" not in file.head[:100]  # calamine reads none from those files
-    try:
-        with file.open() as stream:
-            book = calamine.CalamineWorkbook.from_filelike(stream)
-        sheets = {
-            sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=has_merges)
-            for sheet in book.sheets_metadata
-            if sheet.typ == calamine.SheetTypeEnum.WorkSheet
-            if sheet.visible == calamine.SheetVisibleEnum.Visible or request.layout.table
-        }
-    except calamine.CalamineError as error:
-        raise InputError(
-            f"{file.name} is not a workbook that can be read ({error}). If it is a zip archive, "
-            "unpack it; if it has a password, save it without one."
-        ) from None
-    headers = {name: _header(sheet, request) for name, sheet in sheets.items() if sheet.height}
+    sheets = filled_sheets(file, hidden_too=bool(request.layout.table))
+    headers = {name: _header(sheet, request) for name, sheet in sheets.items()}
     chosen = choose_table(
         {n: names for n, (_, names) in headers.items()}, request, file.name, "sheet"
     )
-    merges = sheets[chosen].merged_cell_ranges if has_merges else []
+    merges = sheets[chosen].merged_cell_ranges if _has_merges(file) else []
     yield from split_rows(_body(sheets[chosen], *headers[chosen], merges, request))
+
+
+def filled_sheets(file: InputFile, hidden_too: bool = False) -> dict[str, calamine.CalamineSheet]:
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(file.path) as archive:  # xls is no zip
+        check_expansion(file.name, file.size, sum(part.file_size for part in archive.infolist()))
+    try:
+        with file.open() as stream:
+            book = calamine.CalamineWorkbook.from_filelike(stream)
+        sheets = [
+            book.get_sheet_by_name(sheet.name, load_merged_cells=_has_merges(file))
+            for sheet in book.sheets_metadata
+            if sheet.typ == calamine.SheetTypeEnum.WorkSheet
+            if sheet.visible == calamine.SheetVisibleEnum.Visible or hidden_too
+        ]
+    except calamine.CalamineError as error:
+        raise InputError(
+            f"{file.name} is not a workbook that can be read ({error}). If it is a zip archive, "
+            "unpack it. If it has a password or cells far outside its table, save it without them."
+        ) from None
+    return {sheet.name: sheet for sheet in sheets if sheet.height}
+
+
+def _has_merges(file: InputFile) -> bool:
+    return b"opendocument" not in file.head[:100]  # calamine reads none from those files
 
 
 def _header(sheet: calamine.CalamineSheet, request: Request) -> tuple[int, list[str]]:
@@ -59,7 +72,7 @@ def _body(
     rows = {
         number: row
         for number, row in islice(enumerate(sheet.iter_rows(), 1), header + 1, None)
-        if any(str(cell).strip() for cell in row)
+        if row.count("") < len(row) and any(str(cell).strip() for cell in row)
     }
     left = (sheet.start or (0, 0))[1]
     for (top, column), (bottom, _) in merges:  # a cell merged downwards belongs to each of its rows

@@ -20,6 +20,14 @@ def serve(
         list[str] | None,
         Option(metavar="NAME", help="Answer to this name, besides localhost and IP addresses."),
     ] = None,
+    root_path: Annotated[
+        str,
+        Option(
+            metavar="PREFIX",
+            help="The path that a proxy cuts off, such as /shop.",
+            show_default=False,
+        ),
+    ] = "",
     limits: Limits,
 ) -> None:
     """Serve a model over HTTP, with a web page to try it on.
@@ -37,4 +45,4 @@ def serve(
     with listening.listen(host, port) as listener:
         app = create_app(model, host_names=[host, *(allow_host or ())], **vars(limits))
         say(f"Serving {model} at {listening.address_of(listener)} (Ctrl+C stops it).")
-        listening.run(app, listener)
+        listening.run(app, listener, root_path)

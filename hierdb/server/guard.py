@@ -1,17 +1,20 @@
 """What every request must pass before it reaches an endpoint."""
 
+import asyncio
+import time
 from collections.abc import Iterable
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
+from starlette.routing import get_route_path
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from hierdb.server import limits
 from hierdb.server.problems import problem
 
-PAGES = ("/", "/docs")
+PAGES = ("", "/", "/docs")
 UPLOADS = ("/classify_file", "/preview_file")
 
 _POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
@@ -27,7 +30,9 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        headers, path = Headers(scope=scope), scope["path"]
+        headers, path = Headers(scope=scope), get_route_path(scope)
+        # Some ASGI servers leave the prefix out, and the static files are not found without it.
+        scope = {**scope, "path": scope.get("root_path", "") + path}
         limit = limits.MAX_FILE_BYTES if path in UPLOADS else limits.MAX_JSON_BYTES
         send = _with_policy(send, _DOCS_POLICY if path == "/docs" else _POLICY)
         try:
@@ -41,7 +46,7 @@ class Guard:
             _check_size(int(headers.get("content-length", 0)), limit)
         except HTTPException as error:
             return await problem(error.status_code, error.detail)(scope, receive, send)
-        return await self._app(scope, _counting(receive, limit), send)
+        return await self._app(scope, _counting(_timed(receive), limit), send)
 
     def _check_host(self, host: str) -> None:
         """A web site can point a name of its own at this machine, but not an IP address."""
@@ -84,6 +89,28 @@ def _counting(receive: Receive, limit: int) -> Receive:
         return message
 
     return counted
+
+
+def _timed(receive: Receive) -> Receive:
+    """Waiting for a body uses up time and its bytes earn some back, so a trickle runs out too."""
+    seconds: float | None = limits.MAX_STALL_SECONDS
+
+    async def timed() -> Message:
+        nonlocal seconds
+        if seconds is None:  # the body is complete
+            return await receive()
+        start = time.monotonic()
+        try:
+            message = await asyncio.wait_for(receive(), seconds)
+        except TimeoutError:
+            reason = "The body stalled, or came too slowly. Send it again."
+            raise HTTPException(408, reason, {"connection": "close"}) from None
+        earned = len(message.get("body", b"")) / limits.MIN_BYTES_A_SECOND
+        left = min(limits.MAX_STALL_SECONDS, seconds - (time.monotonic() - start) + earned)
+        seconds = left if message.get("more_body") else None
+        return message
+
+    return timed
 
 
 def _with_policy(send: Send, policy: str) -> Send:

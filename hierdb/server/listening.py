@@ -34,10 +34,13 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def run(app: FastAPI, listener: socket.socket) -> None:
-    # No access log: a URL can hold the text being classified.
+def run(app: FastAPI, listener: socket.socket, root_path: str) -> None:
     config = uvicorn.Config(
-        app, log_level="warning", access_log=False, timeout_graceful_shutdown=SHUTDOWN_SECONDS
+        app,
+        log_level="warning",
+        access_log=False,  # a URL can hold the text being classified
+        root_path=f"/{root_path.strip('/')}".rstrip("/"),
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])

@@ -54,13 +54,13 @@ class ManyTexts(Answering):
 
 class TextToExplain(Scoring):
     model_config = _example(text="wireless earbuds")
-    text: str
+    text: str = Field(max_length=limits.MAX_EXPLAINED_CHARACTERS)
     k: K = 5
 
 
 class Branch(Strict):
     under: CategoryPath | None = Field(None, description="List what lies below this category.")
-    depth: int | None = Field(None, ge=1, description="List this many levels.")
+    depth: int | None = Field(None, ge=1, lt=2**31, description="List this many levels.")
     search: Name | None = Field(None, description="Part of a name, or the start of a code.")
     offset: int = Field(0, ge=0, lt=2**31)
     limit: int = Field(100, ge=1, le=limits.MAX_TREE_ROWS)

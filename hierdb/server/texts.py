@@ -8,6 +8,8 @@ from hierdb.server import limits, schemas
 from hierdb.server.shared import Live, check_answers, taking_turns
 
 router = APIRouter()
+# Scoring in SQL takes a hundred times the size of its texts in memory.
+_LARGE_ONES_IN_TURN = taking_turns(1, from_bytes=limits.LARGE_JSON_BYTES)
 
 
 @router.get("/classify", response_model=list[schemas.Prediction], summary="Classify, by URL")
@@ -16,7 +18,9 @@ def classify_by_url(asked: Annotated[schemas.OneText, Query()], live: Live) -> A
     return classify(asked, live)
 
 
-@router.post("/classify", response_model=list[schemas.Prediction])
+@router.post(
+    "/classify", response_model=list[schemas.Prediction], dependencies=[_LARGE_ONES_IN_TURN]
+)
 def classify(asked: schemas.OneText, live: Live) -> Any:
     """The best `k` categories for a text; none if it holds no evidence."""
     predictions = live.using(asked.method).classify(asked.text, **asked.options())
@@ -24,7 +28,9 @@ def classify(asked: schemas.OneText, live: Live) -> Any:
 
 
 @router.post(
-    "/classify_many", response_model=list[schemas.BatchRow], dependencies=[taking_turns(4)]
+    "/classify_many",
+    response_model=list[schemas.BatchRow],
+    dependencies=[_LARGE_ONES_IN_TURN, taking_turns(4)],
 )
 def classify_many(asked: schemas.ManyTexts, live: Live) -> Any:
     """One row for each text, in order, or up to `k`."""

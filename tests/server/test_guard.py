@@ -74,3 +74,22 @@ def test_a_taken_port_or_a_missing_model_is_one_message(client, shop, cli):
     taken = cli("serve", shop.file, "--port", client.base_url.port, status=1)
     assert "is taken" in taken.stderr
     assert "no model at" in cli("serve", "absent.duckdb", "--port", 0, status=1).stderr
+
+
+def test_a_text_to_explain_has_a_limit(client):
+    text = "pan ".ljust(limits.MAX_EXPLAINED_CHARACTERS)
+
+    assert client.post("/explain", json={"text": text}).json()[0]["words"]
+    reply = client.post("/explain", json={"text": text + "x"})
+    assert (reply.status_code, "100000 characters" in reply.text) == (422, True)
+
+
+@pytest.mark.parametrize("huge", [2**63, 10**40])
+def test_a_huge_number_gets_a_message(client, huge):
+    replies = [
+        client.get("/classify", params={"text": "pan", "k": huge}),
+        client.post("/explain", json={"text": "pan", "k": huge}),
+        client.post("/classify_file", params={"k": huge}, content="text\npan"),
+        *(client.get("/tree", params={name: huge}) for name in ("depth", "offset", "limit")),
+    ]
+    assert all(reply.status_code == 422 and "less than" in reply.text for reply in replies)

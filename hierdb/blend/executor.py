@@ -48,15 +48,15 @@ class Executor(Engine):
         self._branches: dict[str | None, tuple[Index, Tree]] = {None: (self._index, self._tree)}
 
     def answer(self, texts: pa.Array, request: Request) -> pa.Table:
-        results = list(self._choices(Strings.of(texts), request))
-        chosen = np.concatenate([each[0] for each in results] or [np.empty((0, 1), np.int32)])
-        sure = np.concatenate([each[1] for each in results] or [np.empty((0, 1))])
-        shown = chosen >= 0
-        shown[:, 0] = True
-        ids, ranks = np.nonzero(shown)
-        chosen, missing = chosen[shown], chosen[shown] < 0
+        parts = [(np.empty(0, int), np.empty(0, np.int32), np.empty(0))]
+        for chosen, sure in self._choices(Strings.of(texts), request):
+            shown = chosen >= 0
+            shown[:, 0] = True
+            parts.append((shown.nonzero()[1], chosen[shown], sure[shown]))
+        ranks, chosen, sure = map(np.concatenate, zip(*parts, strict=True))
+        ids, missing = (ranks == 0).cumsum() - 1, chosen < 0
         labels = self._labels.take(pa.array(chosen, mask=missing))
-        labels = labels.add_column(1, "confidence", pa.array(sure[shown], mask=missing))
+        labels = labels.add_column(1, "confidence", pa.array(sure, mask=missing))
         ranked = labels.add_column(0, "rank", pa.array(ranks + 1, pa.int32()))
         return ranked.add_column(0, "id", [ids])
 
@@ -71,21 +71,22 @@ class Executor(Engine):
 
     def explain(self, text: str, request: Request) -> list[dict[str, Any]]:
         """By the SQL, which is handed the one thing that it cannot work out: the embedding."""
-        texts, (index, _) = Strings.one(text), self._branch(request.under)
-        external = self._sources.signals(texts, request.under, index.allowed)
         variables = {}
-        if "similarity" in external:
-            found = self._reader.find(self._reader.lexicon.words(texts))
-            (ids,), (signals,) = index.signals(found, self._candidates, external, slice(1))
-            rows = zip(
-                ids.tolist(),
-                signals[:, [COLUMN["similarity"], COLUMN["name_similarity"]]].tolist(),
-                strict=True,
-            )
-            embeddings = [{"id": id, "signals": values} for id, values in rows if id >= 0]
-            variables = {"hierdb_similarities": embeddings} if embeddings else {}
+        if self._sources.is_semantic:
+            (ids,), (signals,) = self.signals(pa.array([text]), request.under)
+            values = signals[:, [COLUMN["similarity"], COLUMN["name_similarity"]]]
+            rows = zip(ids.tolist(), values.tolist(), strict=True)
+            if given := [{"id": id, "signals": each} for id, each in rows if id >= 0]:
+                variables["hierdb_similarities"] = given
         stored = StoredSql(self._snapshot, "blend", {"candidates": self._candidates}, variables)
         return stored.explain(text, request)
+
+    def signals(self, texts: pa.Array, under: str | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """What the reranker is given: the texts' candidates, and their signals."""
+        strings, (index, _) = Strings.of(texts), self._branch(under)
+        found = self._reader.find(self._reader.lexicon.words(strings))
+        external = self._sources.signals(strings, under, index.allowed)
+        return index.signals(found, self._candidates, external, slice(None))
 
     def _choices(self, texts: Strings, request: Request) -> Sequence[tuple[np.ndarray, np.ndarray]]:
         index, tree = self._branch(request.under)

@@ -2,7 +2,8 @@
 -- reranker is linear: each signal has a slope, and a word's part is the slopes times what it added
 -- to the signals. What no word accounts for (biases, sizes, the best signals) is 'other'.
 CREATE OR REPLACE MACRO _hierdb.blend_parts(texts, under, candidates) AS TABLE
-WITH _placed AS MATERIALIZED (FROM _hierdb.placed_words(texts)),
+WITH _folded AS MATERIALIZED (FROM _hierdb.folded(texts)),
+_placed AS MATERIALIZED (FROM _hierdb.placed_words('_folded')),
 _query AS MATERIALIZED (FROM _hierdb.text_features('_placed')),
 _postings AS MATERIALIZED (FROM _hierdb.blend_postings('_query', under)),
 _chosen AS MATERIALIZED (
@@ -10,7 +11,7 @@ _chosen AS MATERIALIZED (
 ),
 _signalled AS MATERIALIZED (FROM _hierdb.candidate_signals('_placed', '_query', '_postings', '_chosen')),
 _units AS MATERIALIZED (FROM _hierdb.blend_units('_signalled')),
-_matches AS (FROM _hierdb.exact_matches(texts, '_placed', under)),
+_matches AS (FROM _hierdb.exact_matches('_folded', '_placed', under)),
 _slopes AS MATERIALIZED (
     SELECT text_id, category_id, signal, sum((score <> 0)::INTEGER * output * on_own) AS slope
     FROM _units

@@ -69,7 +69,8 @@ SELECT
 FROM (SELECT *, exp(-shift) + sum(odds) OVER (PARTITION BY text_id) AS total FROM _shifted);
 
 CREATE OR REPLACE MACRO _hierdb.blend_scores(texts, under, candidates) AS TABLE
-WITH _placed AS MATERIALIZED (FROM _hierdb.placed_words(texts)),
+WITH _folded AS MATERIALIZED (FROM _hierdb.folded(texts)),
+_placed AS MATERIALIZED (FROM _hierdb.placed_words('_folded')),
 _query AS MATERIALIZED (FROM _hierdb.text_features('_placed')),
 _postings AS MATERIALIZED (FROM _hierdb.blend_postings('_query', under)),
 _chosen AS MATERIALIZED (
@@ -77,5 +78,5 @@ _chosen AS MATERIALIZED (
 ),
 _signalled AS MATERIALIZED (FROM _hierdb.candidate_signals('_placed', '_query', '_postings', '_chosen')),
 _units AS (FROM _hierdb.blend_units('_signalled')),
-_matches AS (FROM _hierdb.exact_matches(texts, '_placed', under))
+_matches AS (FROM _hierdb.exact_matches('_folded', '_placed', under))
 SELECT text_id, category_id, confidence FROM _hierdb.blend_confidences('_units', '_matches');

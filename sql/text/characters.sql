@@ -4,6 +4,6 @@ WITH _probes AS (
     FROM (SELECT unnest($pages::INTEGER[]) AS first), range($page)
     WHERE first * $page NOT BETWEEN 55296 AND 57343  -- surrogates are not characters
 )
-SELECT text_id, words, _hierdb.compatible(chr(text_id::INTEGER)), text[2:-2]
+SELECT text_id, words, _hierdb.compatible(chr(text_id::INTEGER)), _hierdb.single_spaced(text)[2:-2]
 FROM _hierdb.text_words('_probes')
-JOIN _hierdb.plain_texts('_probes') USING (text_id);
+JOIN _hierdb.folded('_probes') USING (text_id);

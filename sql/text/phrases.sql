@@ -3,11 +3,7 @@
 -- texts(text_id, text) -> (text_id, words). In scripts without spaces a phrase is a run of single
 -- characters, so the pairs that text_words adds are left out.
 CREATE OR REPLACE MACRO _hierdb.phrase_words(texts) AS TABLE
-SELECT
-    text_id,
-    list_filter(
-        words, lambda word: length(word) <> 2 OR NOT regexp_matches(word, _hierdb.unspaced())
-    ) AS words
+SELECT text_id, list_filter(words, lambda word: NOT _hierdb.is_character_pair(word)) AS words
 FROM _hierdb.text_words(texts);
 
 -- names(text) -> (name, phrase), for the names that have a word.

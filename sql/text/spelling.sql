@@ -15,9 +15,10 @@ CREATE OR REPLACE MACRO _hierdb.compatible(given) AS
         )
     END;
 
--- Composing takes quadratic time in a run of marks, so a long text keeps the first few of each.
-CREATE OR REPLACE MACRO _hierdb.mark_limit() AS
-    {'from_length': 1000, 'pattern': '(\pM{1,6})\pM*'};
+-- Composing takes quadratic time in a run of marks. So in a long text, each match of this pattern
+-- gets a grapheme joiner, across which nothing composes, and which goes with the stray accents.
+CREATE OR REPLACE MACRO _hierdb.long_runs() AS
+    {'from_length': 1000, 'pattern': '([^' || chr(1) || '-' || chr(767) || ']{16})'};
 
 -- texts(text_id, text) -> the same, composed and in lower case, with its accents.
 CREATE OR REPLACE MACRO _hierdb.normalised(texts) AS TABLE
@@ -29,9 +30,9 @@ _bounded AS (
     SELECT
         text_id,
         CASE
-            WHEN length(text) < (_hierdb.mark_limit()).from_length OR length(text) = strlen(text)
+            WHEN length(text) < (_hierdb.long_runs()).from_length OR length(text) = strlen(text)
             THEN text
-            ELSE regexp_replace(text, (_hierdb.mark_limit()).pattern, '\1', 'g')
+            ELSE regexp_replace(text, (_hierdb.long_runs()).pattern, '\1' || chr(847), 'g')
         END AS text
     FROM _compatible
 )
@@ -65,19 +66,22 @@ CREATE OR REPLACE MACRO _hierdb.unaccented(given) AS
         )
     END;
 
--- texts(text_id, text) -> the same, normalised, unaccented and with one space for any white space.
-CREATE OR REPLACE MACRO _hierdb.plain_texts(texts) AS TABLE
-SELECT
-    text_id,
+-- texts(text_id, text) -> the same, normalised and unaccented.
+CREATE OR REPLACE MACRO _hierdb.folded(texts) AS TABLE
+SELECT text_id, _hierdb.unaccented(text) AS text FROM _hierdb.normalised(texts);
+
+CREATE OR REPLACE MACRO _hierdb.single_spaced(given) AS
     regexp_replace(
-        _hierdb.unaccented(text),
+        given,
         '[\x00-\x20\x85\x{1680}\x{200B}\x{2028}\x{2029}\x{FEFF}]{2,}'
         || '|[\x00-\x1F\x85\x{1680}\x{200B}\x{2028}\x{2029}\x{FEFF}]',
         ' ',
         'g'
-    ) AS text
-FROM _hierdb.normalised(texts);
+    );
 
--- -> (text_id, fingerprint), which is equal for texts that differ only in case, accents or spacing.
+-- Of a folded text. It is equal for texts that differ only in case, accents or spacing.
+CREATE OR REPLACE MACRO _hierdb.fingerprint(folded) AS
+    md5_number_lower(trim(_hierdb.single_spaced(folded), ' '));
+
 CREATE OR REPLACE MACRO _hierdb.fingerprints(texts) AS TABLE
-SELECT text_id, md5_number_lower(trim(text, ' ')) AS fingerprint FROM _hierdb.plain_texts(texts);
+SELECT text_id, _hierdb.fingerprint(text) AS fingerprint FROM _hierdb.folded(texts);

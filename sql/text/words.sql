@@ -17,6 +17,9 @@ CREATE OR REPLACE MACRO _hierdb.split_unspaced(spaced) AS
         'g'
     );
 
+CREATE OR REPLACE MACRO _hierdb.is_character_pair(word) AS
+    strlen(word) >= 6 AND length(word) = 2 AND regexp_matches(word, _hierdb.unspaced());
+
 CREATE OR REPLACE MACRO _hierdb.word_symbols() AS '+#';
 
 -- Symbols count where they end a word: c#, a+ and the c++ of c++11, but not #tag or salt+pepper.
@@ -61,5 +64,5 @@ FROM _hierdb.split_words('_normalised');
 
 -- The same without accents, which is how words are stored and looked up.
 CREATE OR REPLACE MACRO _hierdb.text_words(texts) AS TABLE
-WITH _unaccented AS (SELECT text_id, _hierdb.unaccented(text) AS text FROM _hierdb.normalised(texts))
-FROM _hierdb.split_words('_unaccented');
+WITH _folded AS (FROM _hierdb.folded(texts))
+FROM _hierdb.split_words('_folded');

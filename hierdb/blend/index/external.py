@@ -19,7 +19,8 @@ class Sources:
     ) -> None:
         self._snapshot, self._enriched = snapshot, "probase" in snapshot.parameters
         self._lexicon = lexicon
-        self._embedder = Embedder(embedding, threads) if embedding else None
+        self.is_semantic, pin = bool(embedding), snapshot.settings.get("embedding_pin")
+        self._embedder = Embedder(embedding, threads, pin) if embedding else None
         if self._embedder:
             with snapshot.cursor() as cursor:
                 self._embeddings = embeddings.load_embeddings(

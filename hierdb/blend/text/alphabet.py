@@ -1,13 +1,13 @@
 """What a model makes of each character, learned by asking its own SQL a page at a time."""
 
 import hashlib
+import re
 import threading
 import unicodedata
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 
 import numpy as np
-import pyarrow.compute as pc
 
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
@@ -31,17 +31,17 @@ class Alphabet:
         self._cursors = cursors
         self._lock = threading.Lock()
         with cursors() as cursor:
-            query = "SELECT _hierdb.word_symbols(), _hierdb.mark_limit()"
-            ((self._symbols, self._mark_limit),) = cursor.execute(query).fetchall()
+            query = "SELECT _hierdb.word_symbols(), _hierdb.long_runs()"
+            ((self._symbols, self._long_runs),) = cursor.execute(query).fetchall()
         self.learn([0])
 
     def composed(self, text: str) -> str:
         """The first steps of `_hierdb.normalised`, after which each character stands alone."""
         if text.isascii():
             return text
-        text = self._met(text).translate(self._compatible)
-        if len(text) >= self._mark_limit["from_length"]:
-            text = pc.replace_substring_regex(text, self._mark_limit["pattern"], r"\1").as_py()
+        text = self._met(text).replace("\0", " ").translate(self._compatible)
+        if len(text) >= self._long_runs["from_length"]:
+            text = re.sub(self._long_runs["pattern"], "\\1\N{COMBINING GRAPHEME JOINER}", text)
         return unicodedata.normalize("NFC", text)
 
     def fingerprint(self, text: str) -> int:

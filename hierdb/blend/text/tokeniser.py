@@ -33,11 +33,13 @@ def tokenised(
         size = int(texts.starts[-1] - texts.starts[0])
         letters = np.empty(2 * size + LONGEST_SPELLING, np.uint8)
         bounds = np.empty((min(size, texts.size * most) + 4, 2), np.int64)
-        starts, flags = _split(texts, alphabet.entries, most, letters, bounds, unmet)
+        starts, flags, by_text = _split(texts, alphabet.entries, most, letters, bounds, unmet)
         if flags & UNMET:
             alphabet.learn(np.flatnonzero(unmet).tolist())
         elif flags & COMPOSES and not composed:
-            strings = [alphabet.composed(each) for each in texts.arrow().to_pylist()]
+            strings = texts.arrow().to_pylist()
+            for text in np.flatnonzero(by_text & COMPOSES):
+                strings[text] = alphabet.composed(strings[text])
             texts, composed = Strings.of(pa.array(strings)), True
         else:
             return starts, letters, bounds
@@ -64,17 +66,18 @@ def _split(
     letters: np.ndarray,
     bounds: np.ndarray,
     unmet: np.ndarray,
-) -> tuple[np.ndarray, int]:
-    """Returns where each text's words start, and the flags of the characters read, or-ed.
+) -> tuple[np.ndarray, int, np.ndarray]:
+    """Returns where each text's words start, and the flags of all and of each text, or-ed.
 
     A character that has not been met marks its page in `unmet`, and sets the flag UNMET.
     """
     data, text_starts = texts
     starts = np.zeros(len(text_starts), np.int64)
-    words = end = flags = 0
+    by_text = np.zeros(len(text_starts) - 1, np.uint8)
+    words = end = all_flags = 0
     for text in range(len(text_starts) - 1):
         at, start, last_unspaced, limit = text_starts[text], end, -1, words + most
-        symbols = 0  # how many end the word so far
+        flags = symbols = 0  # `symbols` counts those that end the word so far
         # It reads on past the last word, to which the next character may be an accent.
         while at < text_starts[text + 1] and words <= limit:
             code, at = _decode(data, at)
@@ -110,4 +113,5 @@ def _split(
             bounds[words, 0], bounds[words, 1] = start, end
             words += 1
         starts[text + 1] = words = min(words, limit)
-    return starts, flags
+        by_text[text], all_flags = flags & 0xFF, all_flags | flags
+    return starts, all_flags, by_text

@@ -57,7 +57,7 @@ class Lexicon:
 
     def bags(self, words: Words) -> np.ndarray:
         """As `_hierdb.bags` has them; -1 for a text with an unknown word, which equals nothing."""
-        return _bags(words.starts, words.keys, self._hashes)
+        return _bags(words, self._hashes)
 
     def may_hold_unknown_word(self, texts: Strings) -> np.ndarray:
         """For each text, whether a word has no stem, or lies past those that are read."""
@@ -101,10 +101,13 @@ def _stems(
 
 
 @kernel
-def _bags(starts: np.ndarray, keys: np.ndarray, hashes: np.ndarray) -> np.ndarray:
+def _bags(words: Words, hashes: np.ndarray) -> np.ndarray:
+    starts, _, bounds, keys, _ = words
     bags = np.zeros(len(starts) - 1, np.int64)
     for text in range(len(bags)):
         for i in range(starts[text], starts[text + 1]):
+            if i > starts[text] and bounds[i, 0] == bounds[i - 1, 0]:
+                continue  # a pair of characters starts where the word before it does
             hashed = look_up(hashes, keys[i])
             if hashed == 0:
                 bags[text] = -1

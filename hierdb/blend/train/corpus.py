@@ -70,8 +70,10 @@ class Corpus:
         self.lineages = np.array(lineages.flatten(), np.int32)
 
         names, texts = Strings.of(labels["text"]), Spool(self.folder)
-        every_text = chain([names], self._spooled(texts))
-        words = in_parallel(self.lexicon.words, every_text, self.threads)
+        every_text = chain([(names, np.full(names.size, -1.0))], self._spooled(texts))
+        words = in_parallel(
+            lambda each: (self.lexicon.words(each[0]), each[1]), every_text, self.threads
+        )
         self.features = vocabulary(connection, words)
         release_memory(connection)
         self.kinds = np.array(self.features["kind"], np.uint8)
@@ -132,12 +134,12 @@ class Corpus:
         )
         return rows.sort_by("split")["text"].combine_chunks()
 
-    def _spooled(self, spool: Spool) -> Iterator[Strings]:
+    def _spooled(self, spool: Spool) -> Iterator[tuple[Strings, np.ndarray]]:
         for first, last in self.ranges:
             rows = self._texts(first, last)
             texts = Strings.of(rows["text"])
             spool.append([*texts, *(column.to_numpy() for column in rows.drop("text").columns)])
-            yield texts
+            yield texts, rows["split"].to_numpy()
 
     def _texts(self, first: int, last: int) -> pa.Table:
         bounds = {"first": first, "last": last}

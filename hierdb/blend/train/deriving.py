@@ -9,7 +9,7 @@ import pyarrow as pa
 from hierdb.blend.index.index import Index
 from hierdb.blend.index.loading import index_of
 from hierdb.blend.index.postings import Postings
-from hierdb.blend.spec import STEM, TRAITS, WEIGHTS
+from hierdb.blend.spec import PAIR, STEM, TRAITS, WEIGHTS
 from hierdb.blend.train.branches import branch_weights
 from hierdb.blend.train.corpus import Corpus, Examples, Span
 from hierdb.blend.train.pruning import pruned
@@ -37,6 +37,8 @@ class Derived:
         categories, documents, lengths = self._sizes()
         spread, blocks = self._count(categories.filter(categories["in_scope"])["category_id"])
         idfs, totals = spread.idfs(documents.sum(), len(categories)), spread.tf
+        if held_out[1]:  # as in `vocabulary`, but for the texts that this fold leaves
+            idfs[(corpus.kinds == PAIR) & (spread.texts == 1) & ~spread.in_label] = 0
         self.cutoffs = np.zeros(len(idfs), np.float32)
         if frozen:
             idfs[frozen.features], totals[frozen.features] = frozen.idfs, frozen.totals

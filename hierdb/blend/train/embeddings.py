@@ -10,6 +10,7 @@ from hierdb.parallel import chunks
 from hierdb.score.embedding import Embedder, unit_rows
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
+from hierdb.store.settings import read_settings, write_settings
 
 EXAMPLES_IN_ALL, FEWEST_EACH, MOST_EACH = 150_000, 2, 64
 """An embedding costs a millisecond or more, and a centroid soon stops moving."""
@@ -20,9 +21,9 @@ class Embedded:
 
     def __init__(self, connection: Connection, name: str) -> None:
         self._connection = connection
-        self._embedder = Embedder(
-            name, scripts.scalar(connection, "SELECT current_setting('threads')")
-        )
+        threads = scripts.scalar(connection, "SELECT current_setting('threads')")
+        self._embedder = Embedder(name, threads, read_settings(connection).get("embedding_pin"))
+        write_settings(connection, embedding_pin=self._embedder.pin)
         self._size = scripts.scalar(
             connection, "SELECT max(category_id) + 1 FROM _hierdb.categories"
         )

@@ -19,6 +19,8 @@ SHARPNESS = 5.0
 MARGIN = 4.0
 """The counts already hold the training text, so its own category must win by this much."""
 STEP, FIRST_SQUARE, NEGLIGIBLE = 1.5, 0.002, 0.003
+USUAL_EMPHASIS = 2.4
+"""A step takes this in place of a word's own emphasis, from which its place could be read back."""
 
 
 class Hits(NamedTuple):
@@ -27,7 +29,8 @@ class Hits(NamedTuple):
     starts: np.ndarray
     rows: np.ndarray
     slots: np.ndarray
-    units: np.ndarray
+    emphasis: np.ndarray
+    scales: np.ndarray
 
 
 class Progress(NamedTuple):
@@ -89,32 +92,33 @@ def _hits(query: Query, nodes: np.ndarray, own: Postings, scratch: Scratch) -> H
     text_starts, ids, kinds, emphasis, scales, _ = query
     room = text_starts[-1] * nodes.shape[1]
     rows, slots = np.empty(room, np.uint32), np.empty(room, np.uint8)
-    units, starts = np.empty(room, np.float32), np.zeros(len(nodes) + 1, np.int64)
+    stress, sizes = np.empty(room, np.float32), np.empty(room, np.float32)
+    starts = np.zeros(len(nodes) + 1, np.int64)
     total = np.uint64(0)
     for text in range(len(nodes)):
         marked = mark(nodes, text, scratch)
         for hit in range(join(own, ids, text_starts[text], text_starts[text + 1], marked, scratch)):
             row, i = scratch.rows[hit], scratch.owners[hit]
             rows[total], slots[total] = row, scratch.slots[own.categories[row]] - 1
-            units[total] = emphasis[i] * scales[text, kinds[i]]
+            stress[total], sizes[total] = emphasis[i], scales[text, kinds[i]]
             total += np.uint64(1)
         starts[text + 1] = total
         unmark(marked, scratch)
-    return Hits(starts, rows, slots, units)
+    return Hits(starts, rows, slots, stress, sizes)
 
 
 @kernel
 def _descend(
     hits: Hits, importance: np.ndarray, count: int, weights: np.ndarray, squares: np.ndarray
 ) -> None:
-    starts, rows, slots, units = hits
+    starts, rows, slots, emphasis, scales = hits
     scores, errors = np.empty(count + 1), np.empty(count + 1)
     for text in range(len(starts) - 1):
         for slot in range(count + 1):
             scores[slot] = 0
         hits_of_text, present = range(np.uint64(starts[text]), np.uint64(starts[text + 1])), 1
         for hit in hits_of_text:
-            scores[slots[hit]] += SHARPNESS * units[hit] * weights[rows[hit]]
+            scores[slots[hit]] += SHARPNESS * emphasis[hit] * scales[hit] * weights[rows[hit]]
             present = max(present, slots[hit] + 1)
         scores[0] -= MARGIN
         highest, total = scores[0], 0.0
@@ -129,6 +133,6 @@ def _descend(
         for hit in hits_of_text:
             error = errors[slots[hit]] / total
             if abs(error) >= NEGLIGIBLE:
-                gradient = error * units[hit] * importance[text]
+                gradient = error * USUAL_EMPHASIS * scales[hit] * importance[text]
                 squares[rows[hit]] += gradient * gradient
                 weights[rows[hit]] -= STEP / SHARPNESS * gradient / np.sqrt(squares[rows[hit]])

@@ -21,7 +21,7 @@ class Spread:
 
     def __init__(self, features: int) -> None:
         self.texts, self.tf, self._information = np.zeros((3, features))
-        self.holders = np.zeros(features, np.int64)
+        self.holders, self.in_label = np.zeros(features, np.int64), np.zeros(features, bool)
 
     def add(self, terms: TermWeights, texts: np.ndarray) -> None:
         tf = terms.tf.astype(float)
@@ -29,6 +29,7 @@ class Spread:
         np.add.at(self.tf, terms.features, tf)
         np.add.at(self._information, terms.features, tf * np.log(tf))
         np.add.at(self.holders, terms.features, 1)
+        self.in_label[terms.features[terms.labels > 0]] = True
 
     def idfs(self, documents: float, categories: int) -> np.ndarray:
         """sqrt(ln((D + C + 1) / (df + 0.5)) * (ln(C + 1) - H)), with H the entropy of its tf."""

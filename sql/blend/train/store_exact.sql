@@ -1,6 +1,6 @@
 -- Store work_blend_rows, which are the examples of work_blend_scope, and its names and aliases.
 INSERT INTO _hierdb.blend_exact BY NAME
-WITH _labels AS MATERIALIZED (
+WITH _labels AS (
     SELECT {'category_id': category_id, 'label': label} AS text_id, label AS text
     FROM (
         SELECT category_id, unnest(list_distinct([name] || coalesce(aliases, []))) AS label
@@ -9,11 +9,13 @@ WITH _labels AS MATERIALIZED (
         SEMI JOIN work_blend_scope USING (category_id)
     )
 ),
-_placed AS (FROM _hierdb.placed_words('_labels'))
+_folded AS MATERIALIZED (FROM _hierdb.folded('_labels')),
+_placed AS (FROM _hierdb.placed_words('_folded'))
 FROM (
-    SELECT DISTINCT bag, fingerprint, text_id.category_id, false AS is_example, 1 AS weight
-    FROM _hierdb.bags('_labels', '_placed')
-    JOIN _hierdb.fingerprints('_labels') USING (text_id)
+    SELECT DISTINCT
+        bag, _hierdb.fingerprint(text) AS fingerprint, text_id.category_id,
+        false AS is_example, 1 AS weight
+    FROM _hierdb.bags('_folded', '_placed')
     UNION ALL BY NAME
     SELECT *, true AS is_example FROM work_blend_rows
 )

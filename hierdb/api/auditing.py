@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from hierdb import methods, progress
-from hierdb.api.folds import FOLDS, held_out_rows, model_without
+from hierdb.api.folds import FOLDS, held_out_rows, model_without, up_to_date
 from hierdb.api.model import Model
 from hierdb.api.options import File
 from hierdb.api.targets import file_of
@@ -53,8 +53,11 @@ def audit(
     model: File | Model, k: int = 20, *, threads: int | None = None, memory: str | None = None
 ) -> Audit:
     """The `k` examples that are most likely mislabelled, and the `k` most confused pairs."""
-    k, method = min(Request(k).k, 2**62), methods.find(None)
-    with Model(file_of(model), threads=threads, memory=memory) as opened:
+    k, method = Request(k).k, methods.find(None)
+    with (
+        Model(file_of(model), threads=threads, memory=memory) as given,
+        up_to_date(given) as opened,
+    ):
         source = opened.snapshot()
         check_full(source.settings, source.file)
         held_out = held_out_rows(source, FOLDS, range(FOLDS))

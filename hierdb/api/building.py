@@ -56,7 +56,9 @@ def build(
         store_language(connection, language)
         staging.begin(connection)
         _stage(connection, sources, taxonomy, layout, language)
-        count_and_fit(connection, given)
+        staging.settle(connection)
+        counting.count_changes(connection)
+        fit_counted(connection, given)
     return Model(model, threads=threads, memory=memory)
 
 
@@ -69,14 +71,8 @@ def methods_to_prepare(
     return assign(parameters or {}, chosen)
 
 
-def count_and_fit(connection: Connection, parameters: Mapping[str, Values]) -> None:
-    """Turn what is staged in an empty model into a whole one, with the methods of `parameters`."""
-    staging.settle(connection)
-    counting.count_changes(connection)
-    fit_counted(connection, parameters)
-
-
 def fit_counted(connection: Connection, parameters: Mapping[str, Values]) -> None:
+    """Finish a model whose documents are counted, with the methods of `parameters`."""
     scripts.run(connection, "count/end")
     for name, values in parameters.items():
         preparing.prepare(connection, METHODS[name], values)

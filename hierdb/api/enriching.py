@@ -5,6 +5,7 @@ import logging
 from hierdb import progress
 from hierdb.api.model import Model
 from hierdb.api.options import File
+from hierdb.api.refitting import MIGRATION
 from hierdb.api.targets import file_of, reopened
 from hierdb.errors import InputError
 from hierdb.methods import assign, blend, centroid, preparing, probase
@@ -38,7 +39,8 @@ def enrich(
     """
     resources = Resources(threads, memory)
     given = assign(parameters or {}, [centroid.METHOD, probase.METHOD])
-    with updated_model(file_of(model), resources) as connection:
+    with updated_model(file_of(model), resources, MIGRATION) as connection:
+        preparing.check(connection, file_of(model))
         scripts.create_tables(connection, "probase")
         scripts.run(connection, "text/phrases")
         _stage(connection, Pairs(concepts, GRAPH, encoding))

@@ -3,12 +3,14 @@
 import logging
 from pathlib import Path
 
+from hierdb.api.folds import up_to_date
 from hierdb.api.model import Model
 from hierdb.api.options import File
 from hierdb.api.targets import file_of
 from hierdb.methods import preparing
 from hierdb.store import scripts
 from hierdb.store.connection import Resources
+from hierdb.store.ownership import quoted
 from hierdb.store.writing import derived_model
 
 log = logging.getLogger(__name__)
@@ -21,8 +23,15 @@ def export(
 
     It still holds their vocabulary. An earlier export at `out` is replaced.
     """
-    with derived_model(file_of(model), Path(out), Resources(threads, memory)) as connection:
-        scripts.run(connection, "store/export")
+    with (
+        Model(file_of(model), threads=threads, memory=memory) as given,
+        up_to_date(given) as source,
+        derived_model(given.file, source.file, Path(out), Resources(threads, memory)) as connection,
+    ):
+        preparing.check(connection, given.file)
+        for (table,) in scripts.run(connection, "store/export").fetchall():
+            name = quoted("_hierdb", table)
+            connection.execute(f"DELETE FROM {name} WHERE term IN (FROM work_private_terms)")
         for method, _ in preparing.prepared(connection):
             if method.document_tables:
                 preparing.withdraw(connection, method)

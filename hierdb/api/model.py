@@ -20,6 +20,7 @@ from hierdb.store import scripts
 from hierdb.store.connection import Resources
 from hierdb.store.lookup import exact_path
 from hierdb.store.reading import Snapshot
+from hierdb.store.settings import is_older_format
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -236,6 +237,7 @@ class Model:
                 f"{name} shapes what {method.name} stores, so it cannot change for one run. "
                 f"Run: hierdb refit {self.file} --set {method.name}.{name}={given[name]}"
             )
+        snapshot.check(None if is_older_format(snapshot.settings) else method.check)
         if method.engine and method.uses_engine(values, in_memory=self._in_memory):
             return method.engine(snapshot, values)
         return StoredSql(snapshot, method.sql_name, arguments)

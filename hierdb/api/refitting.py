@@ -1,21 +1,24 @@
-"""Build a model again from the documents and the taxonomy that it stores."""
+"""Build a model again from what it stores: to refit it, to hold out a fold, or to migrate it."""
 
+import logging
 from collections.abc import Mapping, Sequence
 
-from hierdb.api.building import count_and_fit
+from hierdb.api.building import fit_counted
 from hierdb.api.model import Model
 from hierdb.api.options import File
 from hierdb.api.targets import file_of, reopened
 from hierdb.count import counting, staging
-from hierdb.count.language import store_language
+from hierdb.count.language import has_other_stemmer, store_language
 from hierdb.methods import METHODS, assign, find, find_all
 from hierdb.parameters import Values
 from hierdb.store import scripts
 from hierdb.store.connection import Connection, Resources
 from hierdb.store.ownership import quoted
 from hierdb.store.sampled import refuse_sample
-from hierdb.store.settings import read_parameters, read_settings
-from hierdb.store.writing import rebuilt_model
+from hierdb.store.settings import is_older_format, read_parameters, read_settings
+from hierdb.store.writing import Migration, rebuilt_model
+
+log = logging.getLogger(__name__)
 
 
 def refit(
@@ -32,13 +35,13 @@ def refit(
     """
     asked, resources = find_all(methods), Resources(threads, memory)
     with rebuilt_model(file_of(model), resources) as connection:
-        connection.execute("USE previous")
-        refuse_sample(read_settings(connection), file_of(model))
-        stored = read_parameters(connection)
-        connection.execute("USE model")
+        settings, stored = _previous(connection)
+        refuse_sample(settings, file_of(model))
         chosen = [m for m in METHODS.values() if m.always or m in asked or m.name in stored]
         given = assign(parameters or {}, chosen)
-        rebuild(connection, {name: stored.get(name, {}) | given[name] for name in given})
+        rebuild(
+            connection, {name: stored.get(name, {}) | given[name] for name in given}, repin=True
+        )
     return reopened(model, resources)
 
 
@@ -48,18 +51,51 @@ def rebuild(
     *,
     folds: int = 1,
     held_out: int | None = None,
+    repin: bool = False,
 ) -> None:
-    """Fill an empty model from `previous`, less one fold, with the methods of `parameters`."""
+    """Fill an empty model from `previous`, less one fold, with the methods of `parameters`.
+
+    With `repin`, an embedding is taken as it is now, rather than as it was.
+    """
+    settings, _ = _previous(connection)
     counting.install_text_macros(connection)
     staging.begin(connection)
     scripts.run(connection, "store/previous", folds=folds, held_out=held_out)
     staging.store_taxonomy(connection, connection.sql("FROM work_listing").to_arrow_table())
-    store_language(connection, read_settings(connection)["language"])
+    store_language(connection, settings["language"])
+    connection.execute("DELETE FROM _hierdb.settings WHERE name = 'embedding_pin' AND ?", [repin])
     for method in map(find, parameters):
         if method.inputs:
             scripts.create_tables(connection, method.sql_name)
         for table in method.inputs:
             old, new = (quoted(database, "_hierdb", table) for database in ("previous", "model"))
             connection.execute(f"INSERT INTO {new} FROM {old}")
+    if "probase" in parameters and is_older_format(settings):
+        scripts.run(connection, "text/phrases")
+        scripts.run(connection, "concepts/respell")
+    staging.settle(connection)
+    counting.count_changes(connection)
+    if "sample" in settings and held_out is None:
+        scripts.run(connection, "store/previous_counts")
     connection.execute("DETACH previous")
-    count_and_fit(connection, parameters)
+    fit_counted(connection, parameters)
+
+
+def _previous(connection: Connection) -> tuple[dict[str, str], dict[str, dict[str, str]]]:
+    """The settings and the parameters of `previous`, with the methods in the order of fitting."""
+    connection.execute("USE previous")
+    settings, stored = read_settings(connection), read_parameters(connection)
+    connection.execute("USE model")
+    return settings, {name: stored[name] for name in METHODS if name in stored}
+
+
+def _migrate(connection: Connection) -> None:
+    settings, stored = _previous(connection)
+    cause = "an older file format" if is_older_format(settings) else "another release of PyStemmer"
+    log.info("The model was written with %s, so it is first built again from what it holds.", cause)
+    rebuild(connection, stored)
+
+
+MIGRATION = Migration(
+    lambda settings: is_older_format(settings) or has_other_stemmer(settings), _migrate
+)

@@ -12,10 +12,10 @@ import pyarrow.compute as pc
 
 from hierdb import methods
 from hierdb.api import options
-from hierdb.api.folds import FOLDS, held_out_rows, model_without
+from hierdb.api.folds import FOLDS, held_out_rows, model_without, up_to_date
 from hierdb.api.model import Model
 from hierdb.api.options import Columns, File
-from hierdb.api.refitting import refit
+from hierdb.api.refitting import MIGRATION, refit
 from hierdb.api.targets import file_of, reopened
 from hierdb.count import staging
 from hierdb.errors import InputError, UsageError
@@ -72,7 +72,8 @@ def tune(
         refuse_sample(opened.snapshot().settings, opened.file)
         opened.engine(chosen.name)  # it must be prepared
         opened.close()
-        judge = _Judge(opened, chosen, options.sources(examples), options.layout(columns), stack)
+        source = stack.enter_context(up_to_date(opened))
+        judge = _Judge(source, chosen, options.sources(examples), options.layout(columns), stack)
         best, trials = search(searched, judge.stored, judge.right)
     tuning = Tuning(chosen.name, judge.texts, trials[0], best, trials)
     if tuning.changed:
@@ -145,7 +146,8 @@ def _store(model: File | Model, method: Method, changed: Setting, resources: Res
         qualified = {f"{method.name}.{name}": value for name, value in changed.items()}
         refit(model, parameters=qualified, **vars(resources))
         return
-    with updated_model(file_of(model), resources) as connection:
+    with updated_model(file_of(model), resources, MIGRATION) as connection:
+        preparing.check(connection, file_of(model))
         stored = read_parameters(connection)[method.name]
         write_parameters(connection, method.name, stored | changed)
         preparing.publish(connection)

@@ -1,4 +1,4 @@
-"""Change a model's documents and taxonomy. The counts follow; what was learned is kept."""
+"""Change a model's documents and taxonomy. The counts and the methods follow."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -10,6 +10,7 @@ import pyarrow as pa
 from hierdb.api import options
 from hierdb.api.model import Model
 from hierdb.api.options import Columns, File
+from hierdb.api.refitting import MIGRATION
 from hierdb.api.targets import file_of, reopened
 from hierdb.count import branches, counting, staging
 from hierdb.count.outcome import record_outcome
@@ -32,29 +33,34 @@ def add(
     examples: Source | Sequence[File] | None = None,
     *,
     taxonomy: Source | None = None,
+    prune: bool = False,
     weight: str | None = None,
     correct: bool = False,
     threads: int | None = None,
     memory: str | None = None,
     **columns: Unpack[Columns],
 ) -> Model:
-    """Add labelled examples to a model, load a changed taxonomy over it, or both.
+    """Add labelled examples to a model, the categories of a taxonomy, or both.
 
     An example that the model has keeps the greater of the two weights; see `build`. With `correct`,
-    the texts leave any other categories that they had. `taxonomy` is the whole tree: documents
-    follow their categories to new paths, and those of a category that it lacks are set aside.
+    the texts leave any other categories that they had. `taxonomy` adds categories and updates
+    them. With `prune` it is the whole tree, and the documents of a category that it lacks are set
+    aside.
     """
     sources, layout = options.sources(examples), options.layout(columns, weight)
     if not sources and taxonomy is None:
         raise UsageError("There is nothing to add: give examples, a taxonomy, or both.")
+    if prune and taxonomy is None:
+        raise UsageError(
+            "--prune removes the categories that a taxonomy lacks: give --taxonomy too."
+        )
     resources = Resources(threads, memory)
     with _changing(model, resources) as connection:
-        if taxonomy is None:
-            known = staging.known_categories(connection)
-        else:
-            known = read_taxonomy(taxonomy, layout, read_settings(connection)["language"])
-            staging.store_taxonomy(connection, known)
+        if taxonomy is not None:
+            listing = read_taxonomy(taxonomy, layout, read_settings(connection)["language"])
+            (staging.store_taxonomy if prune else staging.extend_taxonomy)(connection, listing)
         if sources:
+            known = staging.known_categories(connection)
             closed = scripts.scalar(connection, "SELECT bool_or(listed) FROM _hierdb.categories")
             staging.stage_examples(connection, read_examples(sources, layout, known, closed))
             _settle_conflicts(connection, correct=correct)
@@ -123,8 +129,9 @@ def _changing(
 ) -> Iterator[Connection]:
     """Let a block change the documents and the categories, and bring all else in step."""
     file = file_of(model)
-    with updated_model(file, resources, scrub=scrub) as connection:
+    with updated_model(file, resources, MIGRATION, scrub=scrub) as connection:
         refuse_sample(read_settings(connection), file)
+        preparing.check(connection, file)
         staging.begin(connection)
         yield connection
         staging.settle(connection)

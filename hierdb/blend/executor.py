@@ -21,6 +21,7 @@ from hierdb.score.engine import Engine, Prediction, Request
 from hierdb.score.stored_sql import StoredSql
 from hierdb.store import scripts
 from hierdb.store.reading import Snapshot
+from hierdb.store.soundness import blaming_damage
 
 BRANCHES_KEPT = 256
 
@@ -121,5 +122,5 @@ class Executor(Engine):
 
     @cached_property
     def _uncut(self) -> Postings:
-        with self._snapshot.cursor() as cursor:
+        with self._snapshot.cursor() as cursor, blaming_damage(self._snapshot.file):
             return load_weights(cursor, self._reader.size, "true")

@@ -22,6 +22,9 @@ def add(
     files: ExampleFiles = None,
     *,
     taxonomy: TaxonomyFile = None,
+    prune: Annotated[
+        bool, Option("--prune", help="Remove the categories that the taxonomy lacks.")
+    ] = False,
     weight: WeightColumn = None,
     correct: Annotated[
         bool, Option("--correct", help="Take these texts out of their earlier categories.")
@@ -29,11 +32,16 @@ def add(
     columns: Columns,
     limits: Limits,
 ) -> None:
-    """Add labelled texts to a model, load a changed taxonomy over it, or both.
+    """Add labelled texts to a model, the categories of a taxonomy, or both.
 
     Example: hierdb add shop.duckdb new-products.csv
     """
-    given: dict[str, Any] = {"taxonomy": taxonomy, "weight": weight, "correct": correct}
+    given: dict[str, Any] = {
+        "taxonomy": taxonomy,
+        "prune": prune,
+        "weight": weight,
+        "correct": correct,
+    }
     _report(model, hierdb.add(model, files, **given | vars(columns) | vars(limits)))
 
 
@@ -103,5 +111,3 @@ def export(
 def _report(file: Path, model: "hierdb.Model") -> None:
     with model:
         say(f"{file} has {sizes(model)}.")
-        if model.info()["refit_due"]:
-            say(f"A refit is due. Run: hierdb refit {file}")

@@ -6,7 +6,7 @@ or code, else the one with its name under its parent, else the only one with its
 
 import logging
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import pyarrow as pa
 
@@ -18,8 +18,30 @@ log = logging.getLogger(__name__)
 
 def moves_between(present: pa.Table, taxonomy: pa.Table) -> pa.Table:
     """(category_id, key) for each category whose path is gone. The key is its new one, or null."""
-    _note_changed_codes(_by_key(present, "code"), _by_key(taxonomy, "code"))
-    targets, ids = _targets(present, taxonomy), _by_key(present, "category_id")
+    return _moves(present, _targets(present, taxonomy, by_name=True))
+
+
+def extension(present: pa.Table, taxonomy: pa.Table) -> tuple[pa.Table, pa.Table, list[str]]:
+    """For a taxonomy that may be only a part: itself, the moves, and the keys that it lacks.
+
+    It takes the model's spelling of the names that both have. A name alone moves nothing, and a
+    category that it lacks stays with its parent.
+    """
+    known = KnownCategories(present)
+    keys = pa.array(map(known.resolve, taxonomy["key"].to_pylist()), pa.string())
+    taxonomy = taxonomy.set_column(taxonomy.column_names.index("key"), "key", keys)
+    targets = _targets(present, taxonomy, by_name=False)
+    lacking = [key for key, target in targets.items() if target is None]
+    for key in lacking:
+        parent, separator, name = key.rpartition(KEY_SEPARATOR)
+        if moved := targets.get(parent):
+            targets[key] = f"{moved}{separator}{name}"
+    moves = {key: target for key, target in targets.items() if target}
+    return taxonomy, _moves(present, moves), lacking
+
+
+def _moves(present: pa.Table, targets: Mapping[str, str | None]) -> pa.Table:
+    ids = _by_key(present, "category_id")
     return pa.table(
         {
             "category_id": pa.array([ids[key] for key in targets], pa.int32()),
@@ -28,7 +50,8 @@ def moves_between(present: pa.Table, taxonomy: pa.Table) -> pa.Table:
     )
 
 
-def _targets(present: pa.Table, taxonomy: pa.Table) -> dict[str, str | None]:
+def _targets(present: pa.Table, taxonomy: pa.Table, *, by_name: bool) -> dict[str, str | None]:
+    _note_changed_codes(_by_key(present, "code"), _by_key(taxonomy, "code"))
     old, new = set(present["key"].to_pylist()), KnownCategories(taxonomy).keys
     free = new - old
     targets: dict[str, str | None] = dict.fromkeys(sorted(old - new))  # parents first
@@ -48,7 +71,7 @@ def _targets(present: pa.Table, taxonomy: pa.Table) -> dict[str, str | None]:
     for key in targets:
         parent, separator, name = key.rpartition(KEY_SEPARATOR)
         claim(key, f"{targets.get(parent) or parent}{separator}{name}")
-        if _name(key) in old_by_name:
+        if by_name and _name(key) in old_by_name:
             claim(key, new_by_name.get(_name(key)))
     return targets
 

@@ -5,7 +5,8 @@ import logging
 import pyarrow as pa
 
 from hierdb import progress
-from hierdb.count.matching import moves_between
+from hierdb.count.matching import extension, moves_between
+from hierdb.paths import printed
 from hierdb.read.examples import Examples
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
@@ -62,6 +63,25 @@ def store_taxonomy(connection: Connection, taxonomy: pa.Table) -> None:
     store_paths(connection, "work_taxonomy")
     scripts.run(connection, "count/taxonomy")
     connection.unregister("work_taxonomy")
+
+
+def extend_taxonomy(connection: Connection, taxonomy: pa.Table) -> None:
+    """Add and update the categories of `taxonomy`, and keep all others."""
+    present = known_categories(connection)
+    taxonomy, moves, lacking = extension(present, taxonomy)
+    take_out(connection, moves)
+    store_paths(connection, "work_moving")
+    scripts.run(connection, "count/moved_listings")
+    connection.register("work_taxonomy", taxonomy)
+    store_paths(connection, "work_taxonomy")
+    scripts.run(connection, "count/extend_taxonomy")
+    connection.unregister("work_taxonomy")
+    if lacking:
+        log.warning(
+            "Categories of the model that the taxonomy lacks: %s, such as %r. They are kept; "
+            "--prune would remove them.",
+            *(f"{len(lacking):,}", printed(lacking[0])),
+        )
 
 
 def take_out(connection: Connection, moves: pa.Table) -> None:

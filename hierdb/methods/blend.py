@@ -2,12 +2,16 @@
 
 from pathlib import Path
 
+from hierdb import progress
+from hierdb.blend.soundness import check_tables
 from hierdb.methods.method import Method
 from hierdb.parameters import Parameter, Values
 from hierdb.score.engine import Engine
+from hierdb.score.stored_sql import StoredSql
 from hierdb.store.connection import Connection
 from hierdb.store.reading import Snapshot
-from hierdb.store.settings import write_parameters
+from hierdb.store.settings import is_older_format, write_parameters
+from hierdb.store.soundness import blaming_damage
 
 DEFAULT_EMBEDDING = "Xenova/all-MiniLM-L6-v2"
 
@@ -24,13 +28,21 @@ def fit(connection: Connection, values: Values) -> None:
 def refresh(connection: Connection, values: Values) -> None:
     from hierdb.blend.train import refreshing
 
-    refreshing.refresh(connection, values)
+    with progress.task("Deriving weights"):
+        refreshing.refresh(connection, values)
 
 
 def engine(snapshot: Snapshot, values: Values) -> Engine:
+    if is_older_format(snapshot.settings):  # the executor knows only today's tables
+        if not values["embedding"]:
+            return StoredSql(snapshot, METHOD.sql_name, METHOD.arguments(values))
+        from hierdb.blend.format_1 import SemanticFormat1
+
+        return SemanticFormat1(snapshot, values["candidates"], values["embedding"])
     from hierdb.blend.executor import Executor
 
-    return Executor(snapshot, values["candidates"], values["embedding"])
+    with blaming_damage(snapshot.file):
+        return Executor(snapshot, values["candidates"], values["embedding"])
 
 
 METHOD = Method(
@@ -50,6 +62,7 @@ METHOD = Method(
     always=True,
     fit=fit,
     refresh=refresh,
+    check=check_tables,
     engine=engine,
     needs_engine=lambda values: bool(values["embedding"]),
     faster_in_memory=True,

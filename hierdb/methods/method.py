@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from hierdb.parameters import Parameter, Value, Values
 from hierdb.score.engine import Engine
@@ -36,9 +37,11 @@ class Method:
     document_tables: tuple[str, ...] = ()
     """Its tables in `_hierdb` that could give documents away. An export lacks such a method."""
     fit: Step | None = None
-    """Derives and learns its tables from the counts, on `build` and `refit`."""
+    """Derives and learns its tables from the counts, on `build`, `refit` and most updates."""
     refresh: Step | None = None
-    """Follows a change to the documents or the taxonomy, keeping what was learned."""
+    """Follows a mild change, as `sql/count/is_mild.sql` has it, keeping what was learned."""
+    check: Callable[[Connection, Path], None] | None = None
+    """Raises a ModelError if its tables, in today's format, were edited or damaged."""
     engine: Callable[[Snapshot, Values], Engine] | None = None
     """Scores in Python: where SQL cannot, or faster."""
     needs_engine: Callable[[Values], bool] | None = None

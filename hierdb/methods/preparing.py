@@ -1,6 +1,7 @@
 """Give a model its methods: their parameters, tables and macros."""
 
 import uuid
+from pathlib import Path
 
 from hierdb import methods
 from hierdb.errors import ModelError
@@ -9,9 +10,15 @@ from hierdb.parameters import Value, Values
 from hierdb.store import macros, scripts
 from hierdb.store.connection import Connection
 from hierdb.store.ownership import Taken, quoted, taken_names
-from hierdb.store.settings import read_parameters, write_parameters, write_settings
+from hierdb.store.settings import read_parameters, read_settings, write_parameters, write_settings
+from hierdb.store.soundness import check_shared_tables, note_row_counts
 
 SHARED_MACROS = ("score/ranking", "score/answers", "score/checks")
+SMALL_MODEL_WEIGHTS = 1_000_000
+"""Up to here, learning again takes seconds, unless it embeds texts or links a graph."""
+MOST_CHANGED = 0.05
+"""The share of the documents that may change between two fits. On held-out training rows of
+wordnet_glosses, 4% cost 0.3 points in the changed categories."""
 
 
 def prepare(connection: Connection, method: Method, given: Values) -> None:
@@ -33,11 +40,35 @@ def prepared(connection: Connection) -> list[tuple[Method, dict[str, Value]]]:
     ]
 
 
+def check(connection: Connection, file: Path) -> None:
+    """Refuse a damaged model, whose faults a write would otherwise pass on."""
+    check_shared_tables(connection, read_settings(connection), file)
+    for method, _ in prepared(connection):
+        if method.check:
+            method.check(connection, file)
+
+
 def refresh(connection: Connection) -> None:
     """Bring every prepared method up to date with changed counts."""
+    learns_again = _should_learn_again(connection)
     for method, values in prepared(connection):
-        if method.refresh:
-            method.refresh(connection, values)
+        if step := method.fit if learns_again else method.refresh:
+            step(connection, values)
+    if learns_again:
+        write_settings(connection, changes_since_fit=0)
+
+
+def _should_learn_again(connection: Connection) -> bool:
+    stored, changes = read_parameters(connection), read_settings(connection)["changes_since_fit"]
+    weights, documents = (
+        len(connection.table(f"_hierdb.{t}")) for t in ("blend_weights", "documents")
+    )
+    is_slow = stored["blend"]["embedding"] or any(methods.find(name).inputs for name in stored)
+    return (
+        (weights <= SMALL_MODEL_WEIGHTS and not is_slow)
+        or int(changes) > MOST_CHANGED * documents
+        or not scripts.run(connection, "count/is_mild").fetchall()[0][0]
+    )
 
 
 def withdraw(connection: Connection, method: Method) -> None:
@@ -56,6 +87,7 @@ def publish(connection: Connection) -> None:
     model_id = uuid.uuid4().hex
     has_codes = scripts.scalar(connection, "SELECT count(code) > 0 FROM _hierdb.categories")
     write_settings(connection, model_id=model_id, has_codes=has_codes)
+    note_row_counts(connection)
     macros.publish_browsing(connection, model_id, taken)
     for method, values in prepared(connection):
         _check_names(method, taken)

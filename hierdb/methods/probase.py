@@ -23,10 +23,6 @@ def fit(connection: Connection, values: Values) -> None:
     for name in ("concepts/vectors", "concepts/signal", "score/probase"):
         scripts.run(connection, name)  # DuckDB refuses these macros before their tables
     linking.link_entities(connection, values)
-    refresh(connection, values)
-
-
-def refresh(connection: Connection, values: Values) -> None:
     scripts.run(connection, "concepts/norms")
 
 
@@ -58,5 +54,4 @@ METHOD = Method(
     inputs=GRAPH_TABLES,
     needs=("centroid",),
     fit=fit,
-    refresh=refresh,
 )

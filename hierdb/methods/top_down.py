@@ -1,13 +1,9 @@
 """The hierarchical SVM, Xue et al.'s baseline. scikit-learn trains it, and SQL walks it."""
 
-import logging
-
 from hierdb.methods.method import Method
 from hierdb.parameters import Parameter, Values
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
-
-log = logging.getLogger(__name__)
 
 
 def fit(connection: Connection, values: Values) -> None:
@@ -15,16 +11,6 @@ def fit(connection: Connection, values: Values) -> None:
 
     scripts.create_tables(connection, "top_down")
     top_down.train(connection, values)
-
-
-def refresh(connection: Connection, values: Values) -> None:
-    ((unreached,),) = scripts.run(connection, "top_down/refresh").fetchall()
-    if unreached:
-        log.warning(
-            "top-down has no SVM for %s of the categories, and will not return them until: "
-            "hierdb refit MODEL --method top-down",
-            f"{unreached:,}",
-        )
 
 
 METHOD = Method(
@@ -37,5 +23,4 @@ METHOD = Method(
     ),
     macros=("score/cosine", "score/forks", "score/top_down"),
     fit=fit,
-    refresh=refresh,
 )

@@ -2,7 +2,6 @@
 
 import gzip
 import os
-import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from typing import IO, cast
 
 from hierdb.errors import UsageError
 from hierdb.present.formats.cells import Rows, Target, escape_controls, pages
+from hierdb.store.access import Access
 
 # Each format's module and function; modules are imported on use, as some are slow to load.
 WRITERS = {
@@ -87,7 +87,7 @@ def _replacing(output: Path) -> Iterator[IO[bytes]]:
     try:
         with draft.open("xb") as stream:
             if target.exists():
-                shutil.copymode(target, draft)
+                Access.of(target).give(draft)
             yield stream
             stream.flush()
             os.fsync(stream.fileno())

@@ -31,6 +31,7 @@ class Request:
     def __post_init__(self) -> None:
         if not isinstance(self.k, int | Integral) or self.k < 1:
             raise UsageError(f"k (--top) must be a whole number, 1 or more, not {self.k!r}.")
+        object.__setattr__(self, "k", min(int(self.k), ALL_CANDIDATES))
         least = self.min_confidence
         if least is not None and not (isinstance(least, Real) and 0 <= float(least) <= 1):
             raise UsageError(f"min_confidence must be between 0 and 1, not {least!r}.")

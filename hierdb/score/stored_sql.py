@@ -7,6 +7,7 @@ from hierdb.score.engine import Engine, Prediction, Request, predictions
 from hierdb.store.connection import Connection
 from hierdb.store.reading import Snapshot
 from hierdb.store.scripts import records
+from hierdb.store.soundness import blaming_damage
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -25,18 +26,18 @@ class StoredSql(Engine):
         import numpy as np
         import pyarrow as pa
 
-        with self._snapshot.cursor() as cursor:
+        with self._snapshot.cursor() as cursor, blaming_damage(self._snapshot.file):
             cursor.register("work_inbox", pa.table({"id": np.arange(len(texts)), "text": texts}))
             call = self._call(cursor, "classify_table", "work_inbox", **vars(request))
             return cursor.sql(call).to_arrow_table()
 
     def answer_one(self, text: str, request: Request) -> list[Prediction]:
-        with self._snapshot.cursor() as cursor:
+        with self._snapshot.cursor() as cursor, blaming_damage(self._snapshot.file):
             call = self._call(cursor, "classify", text, **vars(request))
             return predictions(records(cursor.execute(call)))
 
     def explain(self, text: str, request: Request) -> list[dict[str, Any]]:
-        with self._snapshot.cursor() as cursor:
+        with self._snapshot.cursor() as cursor, blaming_damage(self._snapshot.file):
             call = self._call(cursor, "explain", text, k=request.k, under=request.under)
             return records(cursor.execute(call))
 

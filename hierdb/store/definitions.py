@@ -12,6 +12,7 @@ import sqlglot
 
 from hierdb.store import macros, scripts
 from hierdb.store.reading import Snapshot
+from hierdb.store.settings import is_older_format
 
 _NAME = re.compile(r'_hierdb\."?(\w+)')
 _MACRO = re.compile(
@@ -26,7 +27,7 @@ def method_sql(snapshot: Snapshot, method: str, arguments: Mapping[str, object])
     """The method's public macros, each after the macros that it calls."""
     with snapshot.cursor() as cursor:
         stored = {name: rest for name, *rest in scripts.run(cursor, "store/macros").fetchall()}
-    sources, shown = _sources(), set()
+    sources, shown = {} if is_older_format(snapshot.settings) else _sources(), set()
 
     def called_by(definition: str) -> Iterator[str]:
         for name in _NAME.findall(definition):

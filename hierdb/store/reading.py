@@ -2,7 +2,7 @@
 
 import ctypes
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from weakref import WeakSet
@@ -10,6 +10,7 @@ from weakref import WeakSet
 from hierdb.errors import ModelError
 from hierdb.store.connection import Connection, Resources, attach, connect, plain_errors
 from hierdb.store.settings import checked_settings, read_parameters
+from hierdb.store.soundness import check_shared_tables
 
 _living: WeakSet["Snapshot"] = WeakSet()
 
@@ -28,6 +29,7 @@ class Snapshot:
             raise ModelError(f"There is no model at {file}. `hierdb build` makes one.")
         self.file = file
         self.resources = resources
+        self._checked: set[object] = set()
         self._lock = threading.Lock()
         self._database = connect(resources)
         _living.add(self)
@@ -43,6 +45,15 @@ class Snapshot:
     @property
     def has_codes(self) -> bool:
         return self.settings["has_codes"] == "True"
+
+    def check(self, more: Callable[[Connection, Path], None] | None) -> None:
+        """Refuse a damaged model, by the tables that all methods share and by a check `more`."""
+        with self.cursor() as cursor:
+            if None not in self._checked:
+                check_shared_tables(cursor, self.settings, self.file)
+            if more and more not in self._checked:
+                more(cursor, self.file)
+        self._checked |= {None, more}
 
     @contextmanager
     def cursor(self) -> Iterator[Connection]:

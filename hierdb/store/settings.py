@@ -8,7 +8,7 @@ import duckdb
 from hierdb.errors import ModelError
 from hierdb.store.connection import Connection
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def read_settings(connection: Connection) -> dict[str, str]:
@@ -25,6 +25,10 @@ def is_export(settings: Mapping[str, str]) -> bool:
     return settings.get("exported") == "True"
 
 
+def is_older_format(settings: Mapping[str, str]) -> bool:
+    return int(settings["format_version"]) < FORMAT_VERSION
+
+
 def check_full(settings: Mapping[str, str], file: Path) -> None:
     if is_export(settings):
         raise ModelError(
@@ -33,9 +37,7 @@ def check_full(settings: Mapping[str, str], file: Path) -> None:
         )
 
 
-def checked_settings(
-    connection: Connection, file: Path, *, migrating: bool = False
-) -> dict[str, str]:
+def checked_settings(connection: Connection, file: Path) -> dict[str, str]:
     """The settings of the database in use, if it is a whole model that this release can read."""
     try:
         settings = read_settings(connection)
@@ -47,9 +49,6 @@ def checked_settings(
             f"{file} has format version {version}, and this hierdb reads up to {FORMAT_VERSION}. "
             "Upgrade hierdb to open it."
         )
-    if version < FORMAT_VERSION and not migrating:
-        remedy = "Export it again" if is_export(settings) else f"Run: hierdb refit {file}"
-        raise ModelError(f"{file} has format version {version}, which is out of date. {remedy}")
     return settings
 
 

@@ -85,7 +85,7 @@ class Swap:
     def _lock_out_writers(self) -> None:
         connection = self._held.enter_context(connect(Resources(threads=1), self.spill))
         attach(connection, self.file, writable=False)
-        self.settings = checked_settings(connection.execute("USE model"), self.file, migrating=True)
+        self.settings = checked_settings(connection.execute("USE model"), self.file)
 
     def _keep_access(self, source: Access | None) -> None:
         before = Access.of(self.file)

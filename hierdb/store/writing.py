@@ -2,9 +2,10 @@
 
 import logging
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import duckdb
 
@@ -12,7 +13,6 @@ from hierdb.errors import ModelError
 from hierdb.store import ownership, scripts, settings
 from hierdb.store.access import Access
 from hierdb.store.connection import Connection, Resources, attach, connect, first_line
-from hierdb.store.migrating import migrate
 from hierdb.store.reading import Snapshot
 from hierdb.store.settings import check_full, is_export, write_settings
 from hierdb.store.swapping import Swap, swapping
@@ -26,6 +26,14 @@ SMALL_BLOCK_BYTES, SMALL_MODEL_ROWS = 2**14, 500_000
 
 class NothingToWrite(Exception):
     """Raised inside a write, it ends the block quietly and leaves the file as it is."""
+
+
+class Migration(NamedTuple):
+    """Brings a model up to date before it is changed, in the same write."""
+
+    is_due: Callable[[Mapping[str, str]], bool]
+    fill: Callable[[Connection], None]
+    """Fills an empty model from the one that is attached as `previous`."""
 
 
 @contextmanager
@@ -48,18 +56,14 @@ def rebuilt_model(file: Path, resources: Resources) -> Iterator[Connection]:
     with swapping(file) as swap:
         _copy_full_model(swap)
         with _drafting(swap, resources) as connection:
-            migrate(connection)
-            _close_draft(connection)
-            previous = swap.draft.rename(swap.scratch / "previous.duckdb")
-            attach(connection, previous, writable=False, alias="previous")
-            swap.copy(swap.draft)
-            _open_draft(connection, swap)
-            _start_afresh(connection, swap)
+            _set_previous_aside(connection, swap)
             yield connection
 
 
 @contextmanager
-def updated_model(file: Path, resources: Resources, *, scrub: bool = False) -> Iterator[Connection]:
+def updated_model(
+    file: Path, resources: Resources, migration: Migration | None = None, *, scrub: bool = False
+) -> Iterator[Connection]:
     """A connection to a copy of the model, which becomes `file` if the block ends well.
 
     With `scrub`, no trace of deleted rows stays in the file. That costs writing all of it again.
@@ -67,20 +71,27 @@ def updated_model(file: Path, resources: Resources, *, scrub: bool = False) -> I
     with suppress(NothingToWrite), swapping(file) as swap:
         _copy_full_model(swap)
         with _drafting(swap, resources) as connection:
-            migrate(connection)
+            if migration and migration.is_due(swap.settings):
+                _set_previous_aside(connection, swap)
+                migration.fill(connection)
             yield connection
             if scrub:
                 _scrub_if_possible(connection, swap)
 
 
 @contextmanager
-def derived_model(source: Path, file: Path, resources: Resources) -> Iterator[Connection]:
-    """A connection to a copy of hierdb's part of `source`, which, scrubbed, becomes `file`."""
+def derived_model(
+    source: Path, content: Path, file: Path, resources: Resources
+) -> Iterator[Connection]:
+    """A connection to a copy of hierdb's part of `content`, which, scrubbed, becomes `file`.
+
+    `content` is `source`, or a private model that was made from it.
+    """
     with swapping(file) as swap:
         if swap.file.exists():
             _check_replaceable(swap, source)
-        with closing(Snapshot(source, resources)):  # keeps other programs from writing to it
-            shutil.copyfile(source, swap.draft)
+        with closing(Snapshot(content, resources)):  # keeps other programs from writing to it
+            shutil.copyfile(content, swap.draft)
         with _drafting(swap, resources, Access.of(source)) as connection:
             ownership.drop_objects(connection, ours=False)
             yield connection
@@ -126,6 +137,16 @@ def _open_draft(connection: Connection, swap: Swap) -> None:
 
 def _close_draft(connection: Connection) -> None:
     connection.execute("CHECKPOINT model; USE memory; DETACH model")
+
+
+def _set_previous_aside(connection: Connection, swap: Swap) -> None:
+    """Attach the draft as `previous`, and start another."""
+    _close_draft(connection)
+    previous = swap.draft.rename(swap.scratch / "previous.duckdb")
+    attach(connection, previous, writable=False, alias="previous")
+    swap.copy(swap.draft)
+    _open_draft(connection, swap)
+    _start_afresh(connection, swap)
 
 
 def _start_afresh(connection: Connection, swap: Swap) -> None:

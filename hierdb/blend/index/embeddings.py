@@ -6,7 +6,9 @@ import numpy as np
 
 from hierdb.blend.index.index import External
 from hierdb.parallel import chunks
+from hierdb.score.embedding import Embedder
 from hierdb.store.connection import Connection
+from hierdb.store.soundness import Fault
 
 SUGGESTIONS = 8
 
@@ -37,10 +39,19 @@ class Embeddings(NamedTuple):
         }
 
 
+def text_vectors(embedder: Embedder, texts: list[str]) -> np.ndarray:
+    """A text without a letter or a digit is no evidence, and gets zeros."""
+    vectors = embedder(texts)
+    vectors[[not any(map(str.isalnum, each)) for each in texts]] = 0
+    return vectors
+
+
 def load_embeddings(connection: Connection, categories: int, width: int) -> Embeddings:
     rows = connection.table("_hierdb.blend_embeddings").to_arrow_table()
     embeddings = Embeddings(*np.zeros((2, categories, width), np.float32))
     for vectors, name in zip(embeddings, ("centroid", "name"), strict=True):
-        stored = rows[name].combine_chunks().flatten().to_numpy()
+        stored = rows[name].combine_chunks().flatten().to_numpy(zero_copy_only=False)
+        if len(stored) != len(rows) * width or not (abs(stored) < 2).all():
+            raise Fault("its embeddings do not suit the embedding model")
         vectors[rows["category_id"]] = stored.reshape(-1, width)
     return embeddings

@@ -34,9 +34,7 @@ class Sources:
         entities = self._entities(texts, under) if self._enriched else {}
         if not self._embedder:
             return entities
-        strings = texts.arrow().to_pylist()
-        vectors = self._embedder(strings)
-        vectors[[not any(map(str.isalnum, each)) for each in strings]] = 0
+        vectors = embeddings.text_vectors(self._embedder, texts.arrow().to_pylist())
         return entities | self._embeddings.signals(vectors, allowed)
 
     def _entities(self, texts: Strings, under: str | None) -> dict[str, External]:

@@ -10,6 +10,7 @@ from hierdb.blend.index.index import Index
 from hierdb.blend.index.postings import Postings
 from hierdb.blend.index.retrieval import Search, peaks_of
 from hierdb.blend.index.signals import Weights
+from hierdb.blend.soundness import LARGEST
 from hierdb.blend.spec import CONSTANTS, RELATIVES
 from hierdb.blend.stored_spec import COLUMNS
 from hierdb.blend.text.alphabet import Cursors
@@ -18,6 +19,7 @@ from hierdb.blend.text.words import Lexicon
 from hierdb.parallel import chunks
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
+from hierdb.store.soundness import Fault
 
 
 def load_reader(cursors: Cursors) -> Reader:
@@ -64,6 +66,8 @@ def index_of(
     relatives[ids] = listed.reshape(-1, len(RELATIVES))
     traits[ids] = np.column_stack([categories[name] for name in COLUMNS["blend_categories"]])
     padding = scripts.scalar(connection, "SELECT _hierdb.padding(?)", len(ids))
+    if not all(0 < each < LARGEST for each in (padding, *lexicon.emphasis)):
+        raise Fault("its macros for a text's weights give impossible values")
     budget = CONSTANTS["search_budget"]
     weights = Weights(own, branches, relatives, traits)
     return Index(
@@ -96,7 +100,9 @@ def _postings(rows: DuckDBPyRelation, features: int, columns: Sequence[str]) -> 
     packed = keys.view(np.uint64).ravel()
     if (packed[1:] < packed[:-1]).any():  # an update adds its rows at the end
         order = np.argsort(packed, kind="stable")
-        keys, weights = keys.take(order, axis=0), weights.take(order, axis=0)
+        keys, weights, packed = keys.take(order, axis=0), weights.take(order, axis=0), packed[order]
+    if (packed[1:] == packed[:-1]).any():  # the kernels have room for one row of each
+        raise Fault("a category has two rows of weights for one feature")
     search = np.empty(0, np.float32)
     if "search" in columns:
         search = weights[:, columns.index("search")].copy()

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hierdb.blend.spec import SIGNALS
 from hierdb.jit import row_adder, summing
 from hierdb.store.connection import Connection
+from hierdb.store.soundness import Fault
 
 UNITS = 32
 _add = row_adder(UNITS)
@@ -22,6 +24,8 @@ class Reranker(NamedTuple):
 def load_reranker(connection: Connection, semantic: bool) -> Reranker:
     query = "FROM _hierdb.reranker_units(?) SELECT bias, on_own, on_best, output ORDER BY unit"
     units = connection.execute(query, [semantic]).fetchall()
+    if len(units) != UNITS or any(len(unit[1]) != len(SIGNALS) for unit in units):
+        raise Fault("its reranker has the wrong shape")
     return Reranker(*(np.ascontiguousarray(np.array(each).T) for each in zip(*units, strict=True)))
 
 

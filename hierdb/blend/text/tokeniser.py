@@ -31,8 +31,8 @@ def tokenised(
     composed, unmet = False, np.zeros(CODE_POINTS // PAGE, np.bool_)
     while True:
         size = int(texts.starts[-1] - texts.starts[0])
-        letters = np.empty(2 * size + LONGEST_SPELLING, np.uint8)
-        bounds = np.empty((min(size, texts.size * most) + 4, 2), np.int64)
+        letters = np.empty((size + 1) * LONGEST_SPELLING, np.uint8)
+        bounds = np.empty((min(2 * size, texts.size * most) + 4, 2), np.int64)
         starts, flags, by_text = _split(texts, alphabet.entries, most, letters, bounds, unmet)
         if flags & UNMET:
             alphabet.learn(np.flatnonzero(unmet).tolist())

@@ -20,8 +20,8 @@ ROW_GROUP = 122_880
 def store(
     corpus: Corpus, derived: Derived, learned: np.ndarray, ids: np.ndarray | None = None
 ) -> None:
-    """`learned` goes with `derived.terms`. `ids` are the features' ids, if not their places."""
-    connection, statistics = corpus.connection, derived.statistics
+    """`learned` goes with `derived.terms`. An update gives the features' stored `ids`."""
+    connection, statistics, is_update = corpus.connection, derived.statistics, ids is not None
     ids = corpus.features["feature_id"].to_numpy() if ids is None else ids
     values = {
         "feature_id": ids,
@@ -44,14 +44,14 @@ def store(
         with _registered(connection, pa.table(weights)):
             connection.execute("INSERT INTO _hierdb.blend_weights BY NAME FROM work_blend_rows")
 
-    _, nodes, _, columns = derived.branches
-    keys = {"feature_id": ids[derived.branches.features()], "category_id": nodes}
-    branches = pa.table(keys | dict(zip(COLUMNS["blend_branch_weights"], columns.T, strict=True)))
-    stored = connection.sql("SELECT DISTINCT category_id FROM _hierdb.blend_branch_weights")
-    if len(known := stored.fetchnumpy()["category_id"]):
-        branches = branches.filter(~np.isin(nodes, known))  # an update read only part of those
-    with _registered(connection, branches):
-        connection.execute("INSERT INTO _hierdb.blend_branch_weights BY NAME FROM work_blend_rows")
+    if not is_update:  # which has read only a part of each branch
+        _, nodes, _, columns = derived.branches
+        keys = {"feature_id": derived.branches.features(), "category_id": nodes}
+        rows = keys | dict(zip(COLUMNS["blend_branch_weights"], columns.T, strict=True))
+        with _registered(connection, pa.table(rows)):
+            connection.execute(
+                "INSERT INTO _hierdb.blend_branch_weights BY NAME FROM work_blend_rows"
+            )
 
     with _registered(connection, derived.categories):
         scripts.run(connection, "blend/train/store_categories")

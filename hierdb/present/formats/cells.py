@@ -6,7 +6,7 @@ import datetime
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import IO, TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -41,6 +41,14 @@ class Page(NamedTuple):
         return len(self.columns[0]) if self.columns else 0
 
 
+class Spelling(NamedTuple):
+    """How a format spells a cell, and which cells are plain enough for Arrow to spell."""
+
+    cell: Callable[[Any], str]
+    special: str  # a pattern that finds each string which needs more than `quote` around it
+    quote: str = ""
+
+
 def pages(rows: Rows) -> Iterator[Page]:
     if isinstance(rows, list) and rows and isinstance(rows[0], Mapping):
         names = list(dict.fromkeys(name for row in rows for name in row))
@@ -59,9 +67,21 @@ def pages(rows: Rows) -> Iterator[Page]:
 def values(column: Column) -> list[Any]:
     if isinstance(column, list):
         return column
-    from hierdb.present.formats.vectorised import python_values
+    import pyarrow as pa
 
-    return python_values(column)
+    kind = column.type
+    if pa.types.is_float32(kind):  # so that 0.1 does not become 0.10000000149
+        column = column.cast(pa.string()).cast(pa.float64())
+    elif pa.types.is_map(kind):
+        return [None if pairs is None else _mapping(pairs) for pairs in column.to_pylist()]
+    try:
+        return column.to_pylist()
+    except (ValueError, OverflowError):  # nanoseconds, or a year that Python cannot hold
+        return column.cast(pa.string()).to_pylist()
+
+
+def _mapping(pairs: list[tuple[Any, Any]]) -> dict[str, Any]:
+    return {str(key): value for key, value in pairs}
 
 
 def distinct(names: Sequence[str]) -> list[str]:

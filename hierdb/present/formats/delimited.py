@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from hierdb.present.formats.cells import Page, Target, as_text, values
-from hierdb.present.formats.lines import Spelling, spell_lines
+from hierdb.present.formats.cells import Page, Spelling, Target, as_text, values
+from hierdb.present.formats.lines import spell_lines
 from hierdb.read.formulas import MAY_NEED_GUARD, guard
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from hierdb.present.formats.cells import Page, Target, as_json, distinct
-from hierdb.present.formats.lines import Spelling, spell_lines
+from hierdb.present.formats.cells import Page, Spelling, Target, as_json, distinct
+from hierdb.present.formats.lines import spell_lines
 
 _SPELLING = Spelling(as_json, r'["\\\x00-\x1f]', quote='"')
 

@@ -1,17 +1,8 @@
 """Spells each row of a page as one line of text."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
 
-from hierdb.present.formats.cells import Page
-
-
-class Spelling(NamedTuple):
-    """How a format spells a cell, and which cells are plain enough for Arrow to spell."""
-
-    cell: Callable[[Any], str]
-    special: str  # a pattern that finds each string which needs more than `quote` around it
-    quote: str = ""
+from hierdb.present.formats.cells import Page, Spelling
 
 
 def spell_lines(page: Page, spelling: Spelling, joints: Sequence[str]) -> bytes:

@@ -1,13 +1,11 @@
 """Spells Arrow columns in bulk, and leaves only the unusual cells to Python."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hierdb.present.formats.cells import Page
-from hierdb.present.formats.lines import Spelling
+from hierdb.present.formats.cells import Page, Spelling, values
 
 _TEXT = pa.large_string()
 
@@ -19,22 +17,6 @@ def spell_lines(page: Page, spelling: Spelling, joints: Sequence[str]) -> bytes:
     lines = pc.binary_join_element_wise(*pieces, pa.scalar("", _TEXT))
     whole = pa.LargeListArray.from_arrays([0, len(lines)], lines)
     return pc.binary_join(whole, pa.scalar("", _TEXT))[0].as_buffer().to_pybytes()
-
-
-def python_values(column: pa.Array) -> list[Any]:
-    kind = column.type
-    if pa.types.is_float32(kind):  # so that 0.1 does not become 0.10000000149
-        column = column.cast(pa.string()).cast(pa.float64())
-    elif pa.types.is_map(kind):
-        return [None if pairs is None else _mapping(pairs) for pairs in column.to_pylist()]
-    try:
-        return column.to_pylist()
-    except (ValueError, OverflowError):  # nanoseconds, or a year that Python cannot hold
-        return column.cast(pa.string()).to_pylist()
-
-
-def _mapping(pairs: list[tuple[Any, Any]]) -> dict[str, Any]:
-    return {str(key): value for key, value in pairs}
 
 
 def _spell(column: pa.Array, spelling: Spelling) -> pa.Array:
@@ -50,7 +32,7 @@ def _spell(column: pa.Array, spelling: Spelling) -> pa.Array:
     elif pa.types.is_integer(column.type) or column.type in (pa.float32(), pa.float64()):
         spelled, is_special = column.cast(_TEXT), pc.invert(pc.is_finite(column))
     else:
-        return pa.array(map(spelling.cell, python_values(column)), _TEXT)
+        return pa.array(map(spelling.cell, values(column)), _TEXT)
     is_special = is_special.fill_null(False)
     if is_special.true_count:
         special = column.filter(is_special).dictionary_encode()  # categories repeat

@@ -3,7 +3,5 @@ DELETE FROM _hierdb.blend_weights WHERE $everything OR category_id IN (FROM work
 DELETE FROM _hierdb.blend_exact WHERE $everything OR category_id IN (FROM work_blend_scope);
 DELETE FROM _hierdb.blend_features WHERE $everything;
 DELETE FROM _hierdb.blend_pieces WHERE $everything;
-DELETE FROM _hierdb.blend_branch_weights
-WHERE $everything OR category_id NOT IN (SELECT category_id FROM _hierdb.categories);
-DELETE FROM _hierdb.blend_embeddings
-WHERE category_id NOT IN (SELECT category_id FROM _hierdb.categories);
+DELETE FROM _hierdb.blend_branch_weights WHERE $everything;
+DELETE FROM _hierdb.blend_embeddings WHERE $everything;

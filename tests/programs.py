@@ -11,11 +11,22 @@ from pathlib import Path
 
 import pytest
 
+import hierdb
+
 DOCS = Path(__file__).parents[1] / "docs"
 
 
 def missing(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@contextmanager
+def needing_embedding():
+    """Around a test's first use of a sentence embedding, which may have to be downloaded."""
+    try:
+        yield
+    except hierdb.ModelError as error:
+        missing(str(error))
 
 
 @pytest.fixture(scope="module")

@@ -2,11 +2,12 @@ import random
 import string
 
 import duckdb
+import numpy as np
 import pytest
 
 import hierdb
 from tests.contents import answers
-from tests.samples import rows
+from tests.samples import assert_same_answers, rows
 
 
 def test_an_export_answers_alike_and_holds_no_document(build, tmp_path, stock):
@@ -59,3 +60,36 @@ def test_an_export_replaces_only_another_export(shop, tmp_path):
         with pytest.raises(hierdb.ModelError, match=message):
             hierdb.export(source, out)
         assert out.read_bytes() == before
+
+
+SECRETS = [
+    ("please charge card 4111 1111 2222 3333 before friday noon", "Mail > Billing"),
+    ("please charge card 4111 1111 2222 3333 before friday noon", "Mail > Cards"),
+    ("明天把合同寄给王经理", "Mail > Contracts"),
+    ("please send a friday invoice", "Mail > Invoices"),
+    ("ordered card reader before noon", "Mail > Orders"),
+]
+
+
+def test_no_text_can_be_read_in_order_from_an_export(build, tmp_path):
+    model = build(SECRETS, methods=["top-down", "centroid"])
+    exported = hierdb.export(model, tmp_path / "app.duckdb")
+    assert rows(exported, "SELECT feature FROM _hierdb.blend_features WHERE kind = 1") == []
+    tables = rows(exported, "SELECT table_name FROM duckdb_tables() WHERE schema_name = '_hierdb'")
+    assert "合同" in str(rows(model, "FROM _hierdb.words"))
+    assert [t for (t,) in tables if "合同" in str(rows(exported, f"FROM _hierdb.{t}"))] == []
+    assert (
+        rows(exported, "FROM _hierdb.blend_exact WHERE is_example AND fingerprint NOT NULL") == []
+    )
+
+    # What training added to a word does not depend on where the word stood.
+    steps = rows(
+        exported,
+        """SELECT trained - search FROM _hierdb.blend_weights
+        JOIN _hierdb.blend_features USING (feature_id) JOIN _hierdb.categories USING (category_id)
+        WHERE name = 'Billing' AND kind = 0 AND feature IN ('charg', '4111', '2222', '3333')""",
+    )
+    assert len(steps) == 4 and np.ptp(steps) < 1e-5 < abs(steps[0][0])
+    texts = [text for text, _ in SECRETS]
+    assert exported.classify_many(texts)["category"] == model.classify_many(texts)["category"]
+    assert_same_answers(exported, texts, k=2)

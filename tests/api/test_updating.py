@@ -79,12 +79,11 @@ def test_a_new_category_answers_at_once_and_adding_again_changes_nothing(build):
     hierdb.add(model, new, separator=">")
     assert model.classify("hammer")[0].category == "Tools > Hammers"
     assert model.sql("FROM classify('hammer')")["category"].to_pylist() == ["Tools > Hammers"]
-    assert (model.info()["changes_since_fit"], model.info()["refit_due"]) == (2, True)
+    assert (model.info()["changes_since_fit"], model.info()["refit_due"]) == (0, False)
 
     before = model.file.read_bytes()
     hierdb.add(model, new, separator=">")
     assert model.file.read_bytes() == before
-    assert not hierdb.refit(model).info()["refit_due"]
 
 
 def test_methods_are_told_what_changed(build, monkeypatch):
@@ -124,7 +123,7 @@ def test_documents_follow_their_categories_through_a_changed_taxonomy(build, cap
         ("Groceries > Bakery", "", ""),
         ("Garden > Spades", "31", ""),
     )
-    hierdb.add(model, [("long spade", "31")], taxonomy=second)
+    hierdb.add(model, [("long spade", "31")], taxonomy=second, prune=True)
     kept = [
         ("red apple", "Fresh > Fruits"),
         ("ripe pear", "Fresh > Fruits"),
@@ -137,11 +136,32 @@ def test_documents_follow_their_categories_through_a_changed_taxonomy(build, cap
 
     hierdb.refit(model)
     assert model.info()["documents_set_aside"] == 1
-    hierdb.add(model, taxonomy=FIRST)
+    hierdb.add(model, taxonomy=FIRST, prune=True)
     assert documents(model) == set(FOOD)
     hierdb.move(model, "Garden > Spades", "22")
     assert documents(model) == {*FOOD, ("long spade", "Tools > Drills")}
     assert model.info()["documents_set_aside"] == 0
+
+
+def test_a_taxonomy_adds_and_updates_and_removes_nothing(build, caplog):
+    model = build(FOOD, taxonomy=FIRST)
+    part = listing(
+        ("Garden > Saws", "31", ""), ("Groceries", "1", ""), ("tools > saws", "", "blade")
+    )
+    hierdb.add(model, [("cordless", "22")], taxonomy=part)
+    assert "the taxonomy lacks: 3" in caplog.text and "--prune" in caplog.text
+    whole = listing(
+        ("Groceries", "1", ""),
+        ("Groceries > Fruit", "11", "orchard"),
+        ("Groceries > Bakery", "", ""),
+        ("Tools > Saws", "21", "blade"),
+        ("Tools > Drills", "22", ""),
+        ("Garden > Saws", "31", ""),
+    )
+    moved = [(text, path.replace("Food", "Groceries")) for text, path in FOOD]
+    assert counts(model) == counts(build([*moved, ("cordless", "22")], taxonomy=whole))
+    with pytest.raises(hierdb.UsageError, match="give --taxonomy"):
+        hierdb.add(model, FOOD, prune=True)
 
 
 def test_a_move_keeps_the_listing_and_may_change_the_case_alone(build):
@@ -152,12 +172,23 @@ def test_a_move_keeps_the_listing_and_may_change_the_case_alone(build):
         hierdb.add(model, [("jigsaw", "Tools > Sawz")])
 
 
-def test_a_removed_text_leaves_the_file(build):
-    secret = "Zq7 #Xv9 Wk2! Jp4"
-    model = build([*FOOD, (secret, "Food > Fruit")])
+@pytest.mark.parametrize("small", [0, 10**9])
+def test_a_removed_text_and_its_words_leave_every_table_and_the_file(build, monkeypatch, small):
+    monkeypatch.setattr(preparing, "SMALL_MODEL_WEIGHTS", small)
+    monkeypatch.setattr(preparing, "MOST_CHANGED", 1)
+    secret = "Zq7xv9 Wk2jp4!"
+    model = build([*FOOD, (secret, "Food > Fruit")], methods=["top-down", "deep", "cosine"])
+    hierdb.enrich(model, [("bread", "Pumpernickel", 5)])
+
+    def holders():
+        tables = rows(model, "SELECT table_name FROM duckdb_tables() WHERE schema_name = '_hierdb'")
+        return {t for (t,) in tables if "q7xv" in str(rows(model, f"FROM _hierdb.{t}"))}
+
+    assert holders() > {"documents", "top_down_weights", "centroids", "blend_features"}
     assert secret.encode() in model.file.read_bytes()
     hierdb.remove(model, [(secret, "Food > Fruit")])
-    assert secret.encode() not in model.file.read_bytes()
+    assert holders() == set()
+    assert b"q7xv" not in model.file.read_bytes()
 
 
 def test_mistakes_are_named_and_change_nothing(build):

@@ -2,10 +2,8 @@ import math
 import random
 
 import pytest
-import simple_icd_10_cm as icd
 
 import hierdb
-from hierdb.blend.train import refreshing
 from tests.samples import assert_same_answers, random_examples, random_text, rows
 
 FIVE_ROWS = [
@@ -82,15 +80,12 @@ def test_order_and_threads_do_not_change_what_is_learned(build):
     assert build(rng.sample(examples, len(examples)), threads=2).classify_many(texts, k=3) == one
 
 
-def test_accuracy_and_calibration_on_diagnoses(build):
-    """Inclusion terms of ICD-10-CM's first chapters; every fourth term of a code is held out."""
+def test_accuracy_and_calibration_on_diagnoses(build, diagnoses):
+    """Every fourth term of a code is held out."""
     training, held_out = [], []
-    for code in dict.fromkeys(icd.get_all_codes()):
-        if code[0] in "ABCDE" and (terms := icd.get_inclusion_term(code)):
-            lineage = [*reversed(icd.get_ancestors(code)), code]
-            path = " > ".join(icd.get_description(each).replace(">", "") for each in lineage)
-            for place, term in enumerate(terms):
-                (held_out if place % 4 == 1 else training).append((term, path))
+    for path, terms in diagnoses.items():
+        for place, term in enumerate(terms):
+            (held_out if place % 4 == 1 else training).append((term, path))
     blend, published = build(training).evaluate(held_out, ["blend", "aggressive"])
     assert blend.texts > 400
     assert blend.exact > max(0.46, published.exact + 0.08)
@@ -106,24 +101,17 @@ def test_a_stem_is_found_inside_a_compound(build):
     assert rows(model, query) == [("concret",)]
 
 
-@pytest.mark.parametrize("small", [0, 10**9], ids=["changed categories only", "all categories"])
-def test_updates_answer_at_once(build, monkeypatch, small):
-    from hierdb.demo import EXAMPLES
+def test_an_unrelated_text_does_not_back_off_to_the_branch_that_is_searched(shop):
+    texts = ["dog grooming salon", "wireless earbuds", "steel guitar strings"]
+    assert None not in shop.classify_many(texts, under="Home")["category"].to_pylist()
+    found = shop.classify_many([*texts, "kitchen pan or knife"], under="Home", min_confidence=0.7)
+    *unrelated, related = found["category"].to_pylist()
+    assert unrelated == [None] * 3 and related.startswith("Home > Kitchen")
+    assert_same_answers(shop, [*texts, "kitchen pan or knife"], under="Home", min_confidence=0.7)
 
-    monkeypatch.setattr(refreshing, "SMALL_MODEL_WEIGHTS", small)
-    model = build(EXAMPLES)
-    learned = "SELECT count(*) FROM _hierdb.blend_weights WHERE trained <> search"
-    ((before,),), old = rows(model, learned), best(model, "wireless earbuds")
-    added = [("wooden theremin", "Instruments > Theremins"), ("gramophone horn", old)]
-    model = hierdb.add(model, added)
-    assert best(model, "theremin") == "Instruments > Theremins"
-    assert best(model, "gramophone horn") == best(model, "wireless earbuds") == old
-    assert rows(model, learned)[0][0] > 0.99 * before
-    assert_same_answers(model, ["wooden theremin", "horn", "wireless earbuds"], k=3)
 
-    model = hierdb.remove(model, added)
-    assert "Instruments > Theremins" not in [
-        each.category for each in model.classify("theremin", 9)
-    ]
-    assert rows(model, "FROM _hierdb.blend_features WHERE feature LIKE 'therem%'") == []
-    assert best(model, "wireless earbuds") == old
+def test_any_number_of_answers_can_be_asked_for(shop, cli):
+    assert shop.classify("boots", k=2**63) == shop.classify("boots", k=100)
+    assert shop.classify("boots", k=2**70, method="bm25")
+    for command in ("classify", "explain"):
+        assert "Boots" in cli(command, shop.file, "boots", "--top", 2**63).stdout

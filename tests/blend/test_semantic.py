@@ -10,17 +10,15 @@ import hierdb
 from hierdb.demo import EXAMPLES
 from hierdb.methods.blend import DEFAULT_EMBEDDING
 from hierdb.score.embedding import FILES, Embedder
-from tests.programs import missing
+from tests.programs import needing_embedding
 
 NAMES = [{"path": path} for path in ("Animals > Dogs", "Animals > Birds", "Vehicles > Boats")]
 
 
 @pytest.fixture(scope="module")
 def embedder():
-    try:
+    with needing_embedding():
         return Embedder(DEFAULT_EMBEDDING, threads=1)
-    except hierdb.ModelError as error:
-        missing(str(error))
 
 
 @pytest.fixture(scope="module")
@@ -83,3 +81,10 @@ def test_an_embedding_from_a_folder(embedder, build, tmp_path, monkeypatch):
     model = build(taxonomy=NAMES, parameters={"embedding": "mine"})
     monkeypatch.chdir(tmp_path / "mine")
     assert model.classify("sparrow")[0].category == "Animals > Birds"
+    tokenizer = tmp_path / "mine" / "tokenizer.json"
+    tokenizer.write_bytes(tokenizer.read_bytes() + b" ")
+    model.close()
+    for use in (lambda: model.classify("sparrow"), lambda: hierdb.add(model, [("owl", "Animals")])):
+        with pytest.raises(hierdb.ModelError, match="refit"):
+            use()
+    assert hierdb.refit(model).classify("sparrow")[0].category == "Animals > Birds"

@@ -1,6 +1,7 @@
 import pytest
+import Stemmer
 
-from tests.samples import rows
+from tests.samples import assert_same_answers, rows
 
 
 @pytest.mark.parametrize(
@@ -14,6 +15,8 @@ from tests.samples import rows
         ("हिंदी किताब", "हिंदी किताब"),
         ("新鲜苹果usb线", "新 新鲜 鲜 鲜苹 苹 苹果 果 usb 线"),
         ("❤️ !", ""),
+        ("C, C#/C++11 (F♯) A+ #tag salt+pepper + C#开", "c c# c++ 11 f# a+ tag salt pepper c# 开"),
+        ("ﾊﾟﾝ 𝐁𝐨𝐥𝐝 Ⅻ ㎏ 1½ Lego™", "パ パン ン bold xii kg 1 1 2 lego"),
     ],
 )
 def test_words(shop, stock, text, words):
@@ -38,8 +41,47 @@ def test_no_language_keeps_every_word(build):
         ("english", "battery", "batteries"),
         ("german", "Haus", "Häuser"),
         ("russian", "книга", "книги"),
+        ("portuguese", "instalação", "instalações"),
+        ("portuguese", "instalação", "INSTALACOES"),
+        ("czech", "počítač", "počítačů"),
+        ("hungarian", "ház", "házból"),
     ],
 )
 def test_an_unseen_inflection_finds_its_stem(build, language, trained, unseen):
     model = build([(trained, "Right"), ("xyz", "Other")], language=language)
     assert [answer.category for answer in model.classify(unseen, 2, method="bm25")] == ["Right"]
+
+
+@pytest.mark.parametrize(
+    ("language", "forms"),
+    [
+        ("portuguese", "instalação instalações"),
+        ("french", "générale généralités"),
+        ("polish", "książka książkę książką"),
+        ("czech", "učitel učitelů učitelům"),
+        ("hungarian", "kert kertből kerttől"),
+        ("turkish", "kitap kitapları kitapların"),
+    ],
+)
+def test_words_are_stemmed_with_their_accents(build, language, forms):
+    assert len(set(Stemmer.Stemmer(language).stemWords(forms.split()))) == 1
+    model = build([(forms, "X")], language=language)
+    assert [n for (n,) in rows(model, "SELECT n FROM _hierdb.term_counts")] == [len(forms.split())]
+
+
+def test_symbols_and_widths_tell_categories_apart_and_together(build):
+    jobs = [(f"{name} developer", name) for name in ("C", "C#", "C++")]
+    model = build([*jobs, ("フライパン 26cm", "鍋"), ("ナイフ", "包丁")])
+    for method in ("blend", "bm25"):
+        found = model.classify_many(["C# job", "c job", "C++17 job", "ﾌﾗｲﾊﾟﾝ"], method=method)
+        assert found["category"].to_pylist() == ["C#", "C", "C++", "鍋"]
+    assert model.classify("ﾌﾗｲﾊﾟﾝ") == model.classify("フライパン")
+
+
+def test_a_long_run_of_marks_is_composed_in_short_stretches(build):
+    """Composing the whole run would take minutes."""
+    text = "boots a" + "\u0323\u0301\u0f72\u05b0" * 50_000
+    model = build([(text, "Marks"), ("steel saw", "Tools")])
+    assert_same_answers(model, [text, text + " saw"])
+    composed = model.engine()._reader.lexicon.alphabet.composed(text)
+    assert max(map(len, composed.split("\N{COMBINING GRAPHEME JOINER}"))) < 30

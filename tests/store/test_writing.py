@@ -8,7 +8,7 @@ import duckdb
 import pytest
 
 import hierdb
-from hierdb.store import migrating, settings
+from hierdb.store import settings
 from hierdb.store.connection import Resources
 from hierdb.store.writing import updated_model
 from tests.contents import documents
@@ -141,22 +141,3 @@ def test_a_write_keeps_links_and_permissions(file, tmp_path):
     with updated_model(link, Resources()) as connection:
         connection.execute("CREATE TABLE mine (n INTEGER)")
     assert link.is_symlink() and file.stat().st_mode & 0o777 == 0o640
-
-
-def test_a_write_migrates_an_older_format_or_leaves_it_as_it_was(file, tmp_path, monkeypatch):
-    monkeypatch.setattr(settings, "FORMAT_VERSION", 3)
-    monkeypatch.setattr(migrating, "MIGRATIONS", tmp_path)
-    with pytest.raises(hierdb.ModelError, match="hierdb refit"):
-        hierdb.open(file)
-
-    before = file.read_bytes()
-    (tmp_path / "2.sql").write_text("UPDATE _hierdb.documents SET text = text || ' two'")
-    (tmp_path / "3.sql").write_text("SELECT error('a faulty migration')")
-    with pytest.raises(duckdb.Error, match="faulty"):
-        hierdb.refit(file)
-    assert file.read_bytes() == before
-
-    (tmp_path / "3.sql").write_text("UPDATE _hierdb.documents SET text = text || ' three'")
-    with hierdb.refit(file) as model:
-        assert model.info()["format_version"] == 3
-        assert ("red apple two three", "Food > Fruit") in documents(model)

@@ -93,7 +93,7 @@ def regression(models: list[Sample]) -> dict[str, float]:
 
 
 def entity_weights(sets: list[DataSet], graph: Path, file: Path) -> dict[str, float]:
-    """The mean over the sets, each with three examples a category."""
+    """For the sets together, each with three examples a category."""
     found = []
     for data in sets:
         rows = lessons.shuffled_rows(data)
@@ -101,12 +101,9 @@ def entity_weights(sets: list[DataSet], graph: Path, file: Path) -> dict[str, fl
         hierdb.build(file, lessons.each_category(rows[3000:], 3), replace=True, **options)
         with hierdb.enrich(file, graph) as model:
             answers, texts = seen_by(model, rows[:3000])
-        named = texts.taken(texts.signals[:, :, entities.ENTITY].any(axis=1))
-        found.append(
-            entities.entity_weights(prior_reranker(answers, False), named, np.zeros(2), 10)
-        )
-        print(f"{data.name}: {len(named.truths)} texts name a new entity, weights {found[-1]}")
-    return dict(zip(("own", "best"), np.mean(found, axis=0), strict=True))
+        found.append((prior_reranker(answers, semantic=False), texts))
+    weights = entities.entity_weights(found, np.zeros(2), spread=10)
+    return dict(zip(("own", "best"), weights, strict=True))
 
 
 def write(tables: dict[str, dict[str, float]]) -> None:

@@ -10,14 +10,15 @@ from hierdb.cli.options import Output
 NEXT_STEPS = """
 Try next:
   hierdb classify {model} "stainless steel frying pan" --top 3
-  hierdb classify {model} "case" --min-confidence 0.8
+  hierdb classify {model} "kitchen gadget" --min-confidence 0.7
   hierdb explain {model} "wireless earbuds"
   hierdb sql {model} "SELECT * FROM classify('wireless earbuds', k := 3)"
 
 Teach it names that no example holds:
-  hierdb classify {model} "Galaxy Nexus spec"
+  hierdb classify {model} Stratocaster
   hierdb enrich {model} {concepts}
-  hierdb classify {model} "Galaxy Nexus spec"
+  hierdb classify {model} Stratocaster
+  hierdb classify {model} "Galaxy Nexus spec" --method probase
 
 Or in any DuckDB client, with no Python:
   duckdb -readonly {model}

@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 
 from hierdb.errors import ModelError
-from hierdb.limits import MAX_CATEGORIES
+from hierdb.limits import MAX_CATEGORIES, MAX_PATH_DEPTH
 from hierdb.store import scripts
 from hierdb.store.connection import Connection, first_line
 from hierdb.store.settings import write_settings
@@ -52,7 +52,8 @@ def check_shared_tables(connection: Connection, settings: Mapping[str, str], fil
         for table, rows in json.loads(settings.get("row_counts", "{}")).items():
             if found.get(table) != rows:
                 raise damaged(file, f"the table _hierdb.{table} should have {rows:,} rows")
-        refuse_faults(scripts.run(connection, "store/faults", last_id=MAX_CATEGORIES), file)
+        limits = {"last_id": MAX_CATEGORIES, "deepest": MAX_PATH_DEPTH}
+        refuse_faults(scripts.run(connection, "store/faults", **limits), file)
 
 
 def refuse_faults(result: Connection, file: Path) -> None:

@@ -5,8 +5,8 @@ CREATE OR REPLACE MACRO _hierdb.text_entities(texts) AS TABLE
 SELECT text_id, phrase_id AS entity_id, n, run
 FROM _hierdb.longest_matches(texts, '_hierdb.entity_phrases', '_hierdb.entity_starts');
 
--- -> (text_id, entity_id): the entities with a word that the model lacks, or whose term is in
--- forgotten(term). Of all other words, the examples say more than a graph does.
+-- -> (text_id, entity_id, text_length): the entities with a word that the model lacks, or whose term
+-- is in forgotten(term). Of all other words, the examples say more than a graph does.
 CREATE OR REPLACE MACRO _hierdb.new_entities(texts, forgotten) AS TABLE
 WITH _entity_words AS MATERIALIZED (
     FROM (
@@ -15,8 +15,9 @@ WITH _entity_words AS MATERIALIZED (
     )
     ANTI JOIN _hierdb.stop_words USING (word)
 )
-SELECT DISTINCT text_id, entity_id
+SELECT DISTINCT text_id, entity_id, len(words) AS text_length
 FROM _entity_words
+JOIN _hierdb.text_words(texts) USING (text_id)
 ANTI JOIN (
     FROM _hierdb.word_terms('_entity_words') ANTI JOIN query_table(forgotten) USING (term)
 ) USING (word);
@@ -24,11 +25,13 @@ ANTI JOIN (
 CREATE OR REPLACE MACRO _hierdb.links_of_a_text() AS 5;
 
 -- A text's few categories with the strongest link to one of its entities. The fourth root makes a
--- weak link count for nearly as much as a strong one, which suits held-out texts best.
+-- weak link count for nearly as much as a strong one, and an entity counts for less in a longer
+-- text. Both suit held-out texts best.
 --
--- found(text_id, entity_id), links(entity_id, category_id, relevance) -> (text_id, category_id, value)
+-- found, as new_entities gives it, and links(entity_id, category_id, relevance)
+--     -> (text_id, category_id, value)
 CREATE OR REPLACE MACRO _hierdb.strongest_links(found, links, under) AS TABLE
-SELECT text_id, category_id, max(relevance)::DOUBLE ^ 0.25 AS value
+SELECT text_id, category_id, max(relevance)::DOUBLE ^ 0.25 / max(text_length) AS value
 FROM query_table(found)
 JOIN query_table(links) USING (entity_id)
 WHERE under IS NULL OR category_id IN (FROM _hierdb.branch(under))

@@ -11,5 +11,6 @@ HAVING count(DISTINCT child.category_id) <> count(*) OR count(*) = 0 OR NOT bool
     false
 ))
 UNION ALL
-SELECT 'back_off' FROM _hierdb.back_off WHERE NOT coalesce(reach BETWEEN 0 AND 1, false)
+SELECT 'back_off' FROM _hierdb.back_off
+WHERE NOT coalesce(reach BETWEEN 0 AND 1 AND depth BETWEEN 1 AND $deepest, false)
 LIMIT 1

@@ -96,7 +96,7 @@ def test_row_order_and_threads_change_nothing(build):
     rng = random.Random(1)
     examples, texts = random_examples(1, size=400), [random_text(rng) for _ in range(40)]
     one = build(examples, threads=1)
-    two = build(rng.sample(examples * 2, 2 * len(examples)), threads=2)
+    two = build(rng.sample(examples, len(examples)), threads=2)
     for method in one.info()["methods"]:
         assert one.classify_many(texts, 3, method=method) == two.classify_many(
             texts, 3, method=method

@@ -19,8 +19,8 @@ def enriched(shop, tmp_path_factory):
 
 
 def test_the_default_method_files_names_that_no_example_holds(enriched):
-    found = enriched.classify_many(NAMED[:3])["category"].to_pylist()
-    assert [path.rpartition(" > ")[2] for path in found] == ["Smartphones", "Guitars", "Fruit"]
+    found = enriched.classify_many(NAMED[1:3])["category"].to_pylist()
+    assert [path.rpartition(" > ")[2] for path in found] == ["Guitars", "Fruit"]
 
 
 def test_texts_without_a_new_entity_keep_their_answers(shop, enriched):

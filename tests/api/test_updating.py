@@ -90,9 +90,13 @@ def test_methods_are_told_what_changed(build, monkeypatch):
     model, told = build(FOOD), []
     ids = dict(rows(model, "SELECT path, category_id FROM _hierdb.categories"))
     queries = ("FROM work_changes", "FROM work_changed_categories")
-    monkeypatch.setattr(
-        preparing, "refresh", lambda con: told.append([set(con.sql(q).fetchall()) for q in queries])
-    )
+    refresh = preparing.refresh
+
+    def listening(connection):
+        told.append([set(connection.sql(query).fetchall()) for query in queries])
+        refresh(connection)
+
+    monkeypatch.setattr(preparing, "refresh", listening)
     hierdb.move(model, "Food > Bakery", "Tools > Saws")
     hierdb.move(model, "Food", "Shop > Food")
     bakery, saws = ids["Food > Bakery"], ids["Tools > Saws"]

@@ -14,7 +14,8 @@ def best(model, text):
 
 
 def weights(model):
-    query = "SELECT text, path, weight FROM _hierdb.documents JOIN _hierdb.categories USING (category_id)"
+    query = """SELECT text, path, weight
+        FROM _hierdb.documents JOIN _hierdb.categories USING (category_id)"""
     return {(text, path): weight for text, path, weight in rows(model, query)}
 
 

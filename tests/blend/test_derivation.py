@@ -14,7 +14,7 @@ from tests.blend import oracle
 from tests.samples import random_examples, random_text, rows
 
 STORED = """
-    SELECT kind, feature, categories.path, {} FROM _hierdb.{} AS weights
+    SELECT kind, feature, categories.path AS category, {} FROM _hierdb.{} AS weights
     JOIN _hierdb.blend_features USING (feature_id) JOIN _hierdb.categories USING (category_id)"""
 
 

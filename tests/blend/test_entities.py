@@ -10,7 +10,8 @@ import hierdb
 from hierdb.blend.index.reranker import confidences
 from hierdb.blend.spec import COLUMN
 from hierdb.blend.train import entities
-from hierdb.blend.train.reranker import HeldOut, Taxonomy, fit_reranker
+from hierdb.blend.train.held_out import HeldOut
+from hierdb.blend.train.reranker import prior_reranker
 from hierdb.store.connection import Resources
 from hierdb.store.writing import NothingToWrite, updated_model
 from tests.methods import concept_oracle as oracle
@@ -41,7 +42,7 @@ def test_held_out_documents_do_not_shape_their_own_links(build):
         linked = oracle.Linked(examples, graph, similarities)
         relevances = [linked.relevance(f"e{n}") for n in range(9)] + [{}]
         best = [{path: each[path] for path in oracle.best(each, 5)} for each in relevances]
-        return np.array([[each.get(path, 0) ** 0.25 for path in paths] for each in best])
+        return np.array([[each.get(path, 0) ** 0.25 / 3 for path in paths] for each in best])
 
     assert got == pytest.approx(expected(kept), abs=1e-6)
     assert got != pytest.approx(expected(kept + held_out), abs=0.01)
@@ -53,9 +54,7 @@ def test_a_known_weight_is_recovered(weight):
     candidates = np.tile(np.arange(4, dtype=np.int32), (4000, 1))
     signals = np.zeros((*candidates.shape, len(COLUMN)))
     signals[:, :, [entities.SEARCH, entities.ENTITY]] = rng.random((*candidates.shape, 2))
-    reranker = fit_reranker(
-        HeldOut(candidates[:0], signals[:0], candidates[:0, 0], None), Taxonomy(4, None)
-    )
+    reranker = prior_reranker(4, semantic=False)
     blind = confidences(signals, candidates, reranker)
     odds = (
         blind
@@ -66,5 +65,7 @@ def test_a_known_weight_is_recovered(weight):
     shares = odds / odds.sum(axis=1, keepdims=True)
     truths = rng.multinomial(1, shares).argmax(axis=1)
 
-    fitted = entities.with_entities(reranker, HeldOut(candidates, signals, truths, truths >= 0))
+    fitted = entities.with_entities(
+        reranker, HeldOut(candidates, signals, truths, truths, 0.0 * candidates)
+    )
     assert confidences(signals, candidates, fitted) == pytest.approx(shares[:, :-1], abs=0.06)

@@ -1,4 +1,4 @@
-"""However the examples were picked, teaching does no harm, and an update answers as a build would."""
+"""Teaching does no harm, however the examples were picked, and an update equals a build."""
 
 import csv
 import shutil

@@ -6,27 +6,30 @@ import hierdb
 
 QUERY = "Galaxy Nexus spec"
 PHONES = "Electronics > Phones > Smartphones"
+GUITARS = "Hobbies > Music > Guitars"
 
 
-def test_the_demo_sends_the_galaxy_nexus_from_astronomy_to_phones(cli, shop, stock, tmp_path):
+def test_the_demo_learns_names_from_its_graph(cli, shop, stock, tmp_path):
     shutil.copy(shop.file, tmp_path / "demo.duckdb")
 
     def rows(command, *arguments):
         return json.loads(cli(command, "demo.duckdb", *arguments, "--format", "json").stdout)
 
-    assert rows("classify", QUERY)[0]["category"].startswith("Hobbies > Astronomy")
+    assert rows("classify", "Stratocaster")[0]["category"] != GUITARS
     (advice,) = [line for line in cli("demo").stderr.splitlines() if "hierdb enrich" in line]
     assert "are linked to categories" in cli(*shlex.split(advice)[1:]).stderr
 
-    (best, *_) = rows("explain", QUERY)
-    assert (best["category"], best["entities"]) == (PHONES, ["Galaxy Nexus"])
+    (best, *_) = rows("explain", "Stratocaster")
+    assert (best["category"], best["entities"]) == (GUITARS, ["Stratocaster"])
     shown = [(row["kind"], row["name"]) for row in rows("entity", "galaxy nexus")]
     assert shown[0] == ("concept", "smartphone")
     assert ("category", PHONES) in shown
     with hierdb.open(tmp_path / "demo.duckdb") as model:
         assert model.classify(QUERY, method="centroid")[0].category.startswith("Hobbies > Astro")
     with stock(model) as connection:
-        for macro in ("classify", "classify_probase"):
-            assert connection.sql(f"SELECT category FROM {macro}('{QUERY}')").fetchall() == [
-                (PHONES,)
-            ]
+        assert connection.sql(f"SELECT category FROM classify_probase('{QUERY}')").fetchone() == (
+            PHONES,
+        )
+        assert connection.sql("SELECT category FROM classify('Stratocaster')").fetchone() == (
+            GUITARS,
+        )

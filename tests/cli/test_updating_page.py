@@ -24,7 +24,7 @@ def test_the_page_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     first, *others = examples("updating.md", "sh")
     *_, removed, classified = map(run, first.splitlines())
-    assert "A refit is due" in removed.stderr
+    assert "has 3 documents" in removed.stderr
     assert "Home > Workshop > Hammers" in classified.stdout
 
     exec(examples("updating.md", "python")[0], {})

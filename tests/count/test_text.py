@@ -59,7 +59,7 @@ def test_an_unseen_inflection_finds_its_stem(build, language, trained, unseen):
         ("french", "générale généralités"),
         ("polish", "książka książkę książką"),
         ("czech", "učitel učitelů učitelům"),
-        ("hungarian", "kert kertből kerttől"),
+        ("hungarian", "erdő erdők erdőből"),
         ("turkish", "kitap kitapları kitapların"),
     ],
 )

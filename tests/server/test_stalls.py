@@ -32,10 +32,11 @@ async def trickling():
 @pytest.mark.parametrize("body", [stalled, trickling])
 def test_slow_bodies_are_timed_out_and_leave_nothing(shop, body, monkeypatch, tmp_path):
     monkeypatch.setattr(limits, "MAX_STALL_SECONDS", 0.2)
+    app = create_app(shop.file)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     paths = ["/classify_file", "/classify"] * 10
 
-    replies = post_at_once(create_app(shop.file), paths, lambda: {"content": body()})
+    replies = post_at_once(app, paths, lambda: {"content": body()})
     assert {(reply.status_code, reply.headers["connection"]) for reply in replies} == {
         (408, "close")
     }

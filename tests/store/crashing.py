@@ -26,7 +26,7 @@ TIMED_DEATHS = 5
 
 def bare_write():
     with writing.updated_model(FILE, Resources(threads=1)) as connection:
-        connection.execute("INSERT INTO _hierdb.documents VALUES (0, ?)", [ROW[0]])
+        connection.execute("INSERT INTO _hierdb.documents VALUES (0, ?, 1, 0)", [ROW[0]])
 
 
 def add():

@@ -1,4 +1,4 @@
-"""An edited or damaged model is refused. It never crashes the process, hangs or invents an answer."""
+"""An edited or damaged model is refused. It never crashes, hangs or invents an answer."""
 
 import random
 import shutil

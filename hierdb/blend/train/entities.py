@@ -23,7 +23,7 @@ from hierdb.store.connection import Connection
 from hierdb.store.settings import read_parameters
 
 ENTITY, SEARCH = COLUMN["entity"], COLUMN["search"]
-PRIOR_SPREAD = 2.0
+PRIOR_SPREAD = 4.0
 """About how far the two weights lie from the prior's on single data sets."""
 LINKING = {"weighting": str, "alpha": float, "links": int, "temperature": float}
 
@@ -67,21 +67,23 @@ def without_entities(held_out: HeldOut, count: int) -> HeldOut:
 def with_entities(reranker: Reranker, held_out: HeldOut) -> Reranker:
     """The reranker, which never saw the signal, with the two weights that suit `held_out` best."""
     prior = np.array([fitted()["entity"][name] for name in ("own", "best")], float)
-    named = held_out.taken(held_out.signals[:, :, ENTITY].any(axis=1))
-    return _weighted(reranker, entity_weights(reranker, named, prior, PRIOR_SPREAD))
+    return _weighted(reranker, entity_weights([(reranker, held_out)], prior, PRIOR_SPREAD))
 
 
 def entity_weights(
-    reranker: Reranker, held_out: HeldOut, prior: np.ndarray, spread: float
+    models: list[tuple[Reranker, HeldOut]], prior: np.ndarray, spread: float
 ) -> np.ndarray:
-    """The likeliest two weights, given a normal prior."""
-    own = held_out.signals[:, :, ENTITY]
-    inputs = np.stack([own, np.broadcast_to(own.max(axis=1, keepdims=True), own.shape)], axis=2)
-    scores = held_out.scores(_weighted(reranker, np.zeros(2)))
+    """The likeliest two weights for some models together, given a normal prior."""
+    named = []
+    for reranker, held_out in models:
+        texts = held_out.taken(held_out.signals[:, :, ENTITY].any(axis=1))
+        own = texts.signals[:, :, ENTITY]
+        inputs = np.stack([own, np.broadcast_to(own.max(axis=1, keepdims=True), own.shape)], axis=2)
+        named.append((texts.scores(_weighted(reranker, np.zeros(2))), inputs, texts.right))
 
     def loss(weights: np.ndarray) -> float:
         pull = np.square((weights - prior) / spread).sum() / 2
-        return surprise(scores + inputs @ weights, held_out.right) + pull
+        return pull + sum(surprise(base + inputs @ weights, right) for base, inputs, right in named)
 
     return minimize(loss, prior).x.round(3)
 

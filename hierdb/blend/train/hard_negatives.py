@@ -51,7 +51,8 @@ class Trainer:
     def train(self, examples: Examples, passes: int) -> None:
         def hits(part: slice) -> tuple[Hits, np.ndarray]:
             query, candidates = self._index.search(examples.sliced(part), self._count)
-            nodes = np.column_stack([examples.categories[part], candidates])
+            truths = examples.categories[part]
+            nodes = np.column_stack([truths, _negatives(candidates, truths, examples.splits[part])])
             return _hits(query, nodes, self._own, self._index.scratch()), examples.weights[part]
 
         parts, random = chunks(len(examples.splits), 1024), np.random.default_rng(0)
@@ -72,6 +73,15 @@ class Trainer:
 
     def _keys(self) -> np.ndarray:
         return row_keys(self._own.features(), self._own.categories)
+
+
+def _negatives(candidates: np.ndarray, truths: np.ndarray, splits: np.ndarray) -> np.ndarray:
+    """A text's other categories are no negatives. Its rows have one split, and stand together."""
+    texts = np.diff(splits, prepend=splits[0]).astype(bool).cumsum()
+    if texts[-1] == len(texts) - 1:
+        return candidates
+    is_right = np.isin(row_keys(texts[:, None], candidates), row_keys(texts, truths))
+    return np.where(is_right, -1, candidates)
 
 
 def row_keys(features: np.ndarray, categories: np.ndarray) -> np.ndarray:

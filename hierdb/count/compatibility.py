@@ -29,7 +29,7 @@ def _literals() -> dict[str, str]:
         buckets[ord(character) % BUCKETS] += SEPARATOR + character + mapped
     runs = groupby(enumerate(sorted(map(ord, mappings))), lambda pair: pair[1] - pair[0])
     ranges = ([code for _, code in run] for _, run in runs)
-    pattern = "".join(rf"\x{{{codes[0]:X}}}-\x{{{codes[-1]:X}}}" for codes in ranges)
+    pattern = "".join(f"{codes[0]:c}-{codes[-1]:c}" for codes in ranges)
     values = {"compatibility_characters": f"[{pattern}]", "compatibility_buckets": buckets}
     return {name: exp.convert(value).sql("duckdb") for name, value in values.items()}
 

@@ -22,10 +22,11 @@ CREATE OR REPLACE MACRO _hierdb.long_runs() AS
 
 -- texts(text_id, text) -> the same, composed and in lower case, with its accents.
 CREATE OR REPLACE MACRO _hierdb.normalised(texts) AS TABLE
-WITH _compatible AS (
-    -- nfc_normalize stops at a NUL.
-    SELECT text_id, replace(_hierdb.compatible(text), chr(0), ' ') AS text FROM query_table(texts)
+WITH _spaced AS (
+    -- nfc_normalize stops at a NUL, and no-break spaces are too common for the slow way.
+    SELECT text_id, replace(replace(text, chr(0), ' '), chr(160), ' ') AS text FROM query_table(texts)
 ),
+_compatible AS (SELECT text_id, _hierdb.compatible(text) AS text FROM _spaced),
 _bounded AS (
     SELECT
         text_id,

@@ -31,15 +31,18 @@ class Alphabet:
         self._cursors = cursors
         self._lock = threading.Lock()
         with cursors() as cursor:
-            query = "SELECT _hierdb.word_symbols(), _hierdb.long_runs()"
-            ((self._symbols, self._long_runs),) = cursor.execute(query).fetchall()
+            macros = "word_symbols", "long_runs", "compatibility_characters"
+            query = "SELECT " + ", ".join(f"_hierdb.{name}()" for name in macros)
+            ((self._symbols, self._long_runs, mapped),) = cursor.execute(query).fetchall()
+        self._mapped = re.compile(mapped)
         self.learn([0])
 
     def composed(self, text: str) -> str:
         """The first steps of `_hierdb.normalised`, after which each character stands alone."""
         if text.isascii():
             return text
-        text = self._met(text).replace("\0", " ").translate(self._compatible)
+        text = self._mapped.sub(lambda found: self._met(found[0]).translate(self._compatible), text)
+        text = text.replace("\0", " ")
         if len(text) >= self._long_runs["from_length"]:
             text = re.sub(self._long_runs["pattern"], "\\1\N{COMBINING GRAPHEME JOINER}", text)
         return unicodedata.normalize("NFC", text)
@@ -79,9 +82,8 @@ class Alphabet:
         elif len(words) == 3:
             role, spelling = UNSPACED, words[1]
         # Full-width letters, wide commas and the like are common, and need no second reading.
-        is_simple = (
-            compatible.isascii() and len(compatible) == 1 and compatible not in self._symbols
-        )
+        is_simple = compatible.isascii() and (len(compatible) == 1 or not compatible.strip(" .!?"))
+        is_simple &= compatible not in self._symbols
         composes = (
             unicodedata.category(character).startswith("M")
             or "\u1100" <= character <= "\u11ff"  # the parts of Hangul syllables

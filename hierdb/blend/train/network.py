@@ -8,7 +8,7 @@ from hierdb.blend.index.reranker import UNITS
 
 HIDDEN = UNITS - 2  # two units pass the linear term on: x = max(0, x) - max(0, -x)
 # All chosen on held-out parts of the benchmark sets' training splits.
-BATCH, PASSES, FEWEST_STEPS, MOST_STEPS = 32, 25, 300, 3000
+LEAST_BATCH, BATCHES, PASSES, FEWEST_STEPS, MOST_STEPS = 32, 150, 16, 300, 2400
 RATE, DECAY = 0.01, 0.15
 NEARNESS_REWARD = 3
 PENALTY = 5000
@@ -40,12 +40,13 @@ def trained(lists: Lists) -> Parameters:
     parameters = Parameters(*(np.zeros(shape, np.float32) for shape in shapes))
     parameters.weights[:, :HIDDEN] = random.normal(0, width**-0.5, (width, HIDDEN))
     means, squares = ([np.zeros_like(each) for each in parameters] for _ in range(2))
-    steps = min(MOST_STEPS, max(FEWEST_STEPS, PASSES * texts // BATCH))
-    order = np.concatenate([random.permutation(texts) for _ in range(steps * BATCH // texts + 1)])
+    size = max(LEAST_BATCH, texts // BATCHES)  # larger batches leave less noise in the last steps
+    steps = min(MOST_STEPS, max(FEWEST_STEPS, PASSES * texts // size))
+    order = np.concatenate([random.permutation(texts) for _ in range(steps * size // texts + 1)])
     for step in range(steps):
-        batch = order[step * BATCH : (step + 1) * BATCH]
+        batch = order[step * size : (step + 1) * size]
         slopes = gradients(parameters, Lists(*(each[batch] for each in lists)), PENALTY / texts**2)
-        rate = RATE * min(1, 2 * (1 - step / steps))
+        rate = RATE * (size / LEAST_BATCH) ** 0.4 * min(1, 2 * (1 - step / steps))
         unbiased = (1 - 0.99 ** (step + 1)) ** 0.5 / (1 - 0.9 ** (step + 1))
         for value, slope, mean, square in zip(parameters, slopes, means, squares, strict=True):
             slope += 1e-12  # keeps an idle unit's floats from growing tiny

@@ -1,8 +1,8 @@
 """Fit the default method's prior, and write it to hierdb/blend/prior.toml.
 
-Small models are built from samples of each set's training split: taxonomies of 3 to 1,000
-categories, with no examples, one or three of each, or a lesson of `lessons.py`. The prior is the
-softmax regression that does best on other training rows, with no weight on evidence below 0.
+Models are built from each set's training split: the names of 3 categories up to all of them, and
+the smallest of those with one or three examples each, too few to learn a reranker from. The prior is
+the softmax regression that does best on other training rows, with no weight on evidence below 0.
 """
 
 import random
@@ -27,9 +27,9 @@ from hierdb.blend.train import entities, fitting, prior
 from hierdb.blend.train.held_out import HeldOut
 from hierdb.blend.train.reranker import prior_reranker
 
-SIZES = {3: 60, 12: 150, 100: 300, 1000: 800}
-"""For each number of categories, how many texts judge a model."""
-LESSON_ROWS, PENALTY = 300, 1e-4
+SIZES = {3: 60, 12: 150, 100: 300, 1000: 800, None: 3000}
+"""For each number of categories, how many texts judge a model. None is all of them."""
+MOST_TAUGHT, PENALTY = 12, 1e-4
 EVIDENCE = [signal.name for signal in SIGNALS if signal.source not in ("other", "entities")]
 
 Sample = tuple[int, HeldOut]
@@ -48,6 +48,8 @@ def seen_by(model: hierdb.Model, rows: Rows) -> Sample:
 def samples(data: DataSet, file: Path, *, semantic: bool) -> Iterator[Sample]:
     everything, draw = lessons.shuffled_rows(data), random.Random(0)
     for size, count in SIZES.items():
+        if semantic and size is None:
+            continue  # embedding every name takes long
         # Categories are drawn as their texts come, so that each has some to spare.
         start = draw.randrange(len(everything) // 2)
         paths = set(list(dict.fromkeys(path for _, path in everything[start:]))[:size])
@@ -55,13 +57,11 @@ def samples(data: DataSet, file: Path, *, semantic: bool) -> Iterator[Sample]:
         count = min(count, len(rows) // 2)
         judges, pool = rows[:count], rows[count:20_000]
         options = {"taxonomy": lessons.taxonomy_of(rows), "language": data.language}
-        with hierdb.build(file, semantic=semantic, replace=True, **options) as names:
-            yield seen_by(names, judges)
-            taught = [lessons.each_category(pool, each) for each in (1, 3)[: 2 - semantic]]
-            if size == max(SIZES) and not semantic:
-                taught += [pick(pool, names)[:LESSON_ROWS] for pick in lessons.LESSONS.values()]
-        for examples in taught:
-            with hierdb.build(file, examples, semantic=semantic, replace=True, **options) as model:
+        options |= {"semantic": semantic, "replace": True}
+        with hierdb.build(file, **options) as model:
+            yield seen_by(model, judges)
+        for each in (1, 3) if len(paths) <= MOST_TAUGHT else ():
+            with hierdb.build(file, lessons.each_category(pool, each), **options) as model:
                 yield seen_by(model, draw.sample(judges, count // 3 + 1))
 
 

@@ -1,8 +1,8 @@
 """Fit the default method's prior, and write it to hierdb/blend/prior.toml.
 
 Models are built from each set's training split: the names of 3 categories up to all of them, and
-the smallest of those with one or three examples each, too few to learn a reranker from. The prior is
-the softmax regression that does best on other training rows, with no weight on evidence below 0.
+the smallest of those with one or three examples each, too few to learn a reranker from. The prior
+is the softmax regression that does best on other training rows, with no weight below 0.
 """
 
 import random

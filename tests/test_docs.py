@@ -42,9 +42,7 @@ def test_the_readme_shows_real_results(tmp_path):
 
 
 def test_the_tutorial_runs(tmp_path):
-    _, first, taught, _, in_sql, _ = (
-        shell(each, tmp_path) for each in examples("tutorial.md", "sh")
-    )
+    _, first, taught, in_sql, _ = (shell(each, tmp_path) for each in examples("tutorial.md", "sh"))
     assert "Tools > Hammers" in first and "Kitchen > Kettles" in first
     assert "Frying Pans" not in first and "Knives" not in first
     assert "Kitchen > Frying Pans" in taught

@@ -157,6 +157,8 @@ class Model:
             rows = read_examples(options.sources(examples), options.layout(columns), known)
             staging.stage_examples(cursor, rows)
             scripts.run(cursor, "measure/truth")
+            is_older = is_older_format(self.snapshot().settings)
+            scripts.run(cursor, "measure/seen_in_format_1" if is_older else "measure/seen")
             return [evaluate(cursor, name, engine) for name, engine in engines.items()]
 
     def info(self) -> dict[str, Any]:

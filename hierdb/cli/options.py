@@ -21,9 +21,7 @@ TaxonomyFile = Annotated[
 OneMethod = Annotated[
     str | None, Option("--method", metavar="M", help="The method; `info` lists them.")
 ]
-Under = Annotated[
-    str | None, Option(metavar="PATH", help="Search this branch alone, and take it as given.")
-]
+Under = Annotated[str | None, Option(metavar="PATH", help="Search this branch alone.")]
 Assignments = Annotated[
     list[str] | None,
     Option("--set", metavar="NAME=VALUE", help="Set a parameter, such as mu=500 or lm.mu=500."),

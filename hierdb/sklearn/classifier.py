@@ -32,6 +32,8 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
     `hierdb.Model`, and `classes_` names the columns of `predict_proba`.
     """
 
+    _access: Access | None = None
+
     def __init__(
         self,
         *,
@@ -94,10 +96,9 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
         known = columns >= 0
         shares = np.zeros((len(texts), len(self.classes_)))
         shares[rows_of(answers)[known], columns[known]] = answers["confidence"].to_numpy()[known]
+        if (without_evidence := ~shares.any(axis=1)).any():
+            shares[without_evidence] = self._class_shares()
         for row in shares:
-            if not row.any():
-                row += self._prior
-                continue
             others = row == 0
             # Capped, so that a class which was no candidate never comes first.
             row[others] = np.clip((1 - row.sum()) / max(1, others.sum()), 0, row.max() / 2)
@@ -150,12 +151,14 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
         """`access` is that of the file which the model was read from."""
         self._spelling, self._access = Spelling(keys, model), access
         self.model_, self.classes_ = model, self._spelling.classes
-        sizes = {row["category"]: row["own_documents"] for row in model.tree().to_pylist()}
+        return self
+
+    def _class_shares(self) -> np.ndarray:
+        sizes = {row["category"]: row["own_documents"] for row in self.model_.tree().to_pylist()}
         counts = np.ones(len(self.classes_))  # so that no class is impossible
         for path, column in self._spelling.columns.items():
             counts[column] += sizes[path]
-        self._prior = counts / counts.sum()
-        return self
+        return counts / counts.sum()
 
     def _best_paths(self, X: Any) -> list[str | None]:
         texts = texts_of(X, self.text)
@@ -174,8 +177,8 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
         for row, path in zip(rows_of(answers), answers["category"].to_pylist(), strict=True):
             if path in self._spelling:
                 best.setdefault(row, path)
-        columns = self._spelling.columns
-        commonest = max(columns, key=lambda path: (self._prior[columns[path]], -columns[path]))
+        columns, shares = self._spelling.columns, self._class_shares()
+        commonest = max(columns, key=lambda path: (shares[columns[path]], -columns[path]))
         return [best.get(row, commonest) for row in range(len(texts))]
 
     def _answers(self, texts: pa.ChunkedArray, k: int, min_confidence: float | None) -> pa.Table:

@@ -32,6 +32,7 @@ def build(
     examples: DataFrame,
     *,
     taxonomy: Source | None = None,
+    weight: str | None = None,
     language: str = "english",
     methods: str | Sequence[str] | None = None,
     parameters: Values | None = None,
@@ -49,7 +50,7 @@ def build(
     """
     if not isinstance(sample, int) or sample < 1:
         raise UsageError(f"sample must be a number of documents, 1 or more, not {sample!r}.")
-    layout = options.layout({"text": text, "path": path, "separator": separator})
+    layout = options.layout({"text": text, "path": path, "separator": separator}, weight)
     rows = frames.labelled_rows(frames.checked_frame(examples), layout)
     language, given = checked_language(language), methods_to_prepare(methods, parameters)
     if isinstance(taxonomy, DataFrame):

@@ -13,7 +13,9 @@ from hierdb.api.sharing import MODELS_KEPT_BY_A_WORKER
 from hierdb.count.counting import count_words, install_text_macros
 from hierdb.read.columns import joined_text
 from hierdb.read.labels import label_column
-from hierdb.read.rows import numbered
+from hierdb.read.layout import Layout
+from hierdb.read.rows import Request, numbered
+from hierdb.read.weights import row_weights
 from hierdb.store import scripts
 from hierdb.store.connection import Resources, connect
 
@@ -39,16 +41,19 @@ def classified(
 
 
 def texts_and_labels(
-    batches: Batches, *, names: list[str], text_columns: int
+    batches: Batches, *, names: list[str], layout: Layout
 ) -> Iterator[pa.RecordBatch]:
-    """(text, label) from the text columns and, after them, the path columns."""
-    positions = range(len(names))
+    """(text, label, weight) from the text columns, then the path columns, then any of weights."""
+    positions = range(len(names) - (layout.weight is not None))
+    text_columns, request = len(layout.text) or 1, Request("examples", layout, ())
     for batch in batches:
         batch = batch.rename_columns(names)
         for rows in numbered([batch], batch.schema, "a batch's row"):
             texts = pc.utf8_trim_whitespace(joined_text(rows, positions[:text_columns], NAME))
             labels = label_column(rows, positions[text_columns:], NAME)
-            yield pa.record_batch({"text": texts.fill_null(""), "label": labels})
+            weights = row_weights(rows, request, NAME)
+            columns = {"text": texts.fill_null(""), "label": labels, "weight": weights}
+            yield pa.record_batch(columns).filter(weights > 0)
 
 
 def word_counts(batches: Batches) -> Iterator[pa.RecordBatch]:

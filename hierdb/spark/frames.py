@@ -31,16 +31,17 @@ def plainly_named(frame: DataFrame) -> DataFrame:
 
 
 def labelled_rows(frame: DataFrame, layout: Layout) -> DataFrame:
-    """(text, label), with each label still spelled as the rows spell it."""
+    """(text, label, weight), with each label still spelled as the rows spell it."""
     text_names = layout.text or ("text",)
-    request = Request("examples", layout, text_names + (layout.path or ("path",)))
+    weight = () if layout.weight is None else (layout.weight,)
+    request = Request("examples", layout, text_names + (layout.path or ("path",)) + weight)
     positions = find_columns(frame.columns, request, executors.NAME)
     names = [frame.columns[position] for position in positions]
     plain = plainly_named(frame)
     wanted = plainly_named(plain.select([plain.columns[position] for position in positions]))
     return wanted.mapInArrow(
-        partial(executors.texts_and_labels, names=names, text_columns=len(text_names)),
-        "text string, label string",
+        partial(executors.texts_and_labels, names=names, layout=layout),
+        "text string, label string, weight double",
     )
 
 
@@ -79,8 +80,8 @@ def distinct_documents(rows: DataFrame, ids: dict[str, int]) -> DataFrame:
     return (
         rows.where(F.col("text") != "")
         .join(F.broadcast(rows.sparkSession.createDataFrame(known)), "label")
-        .select("category_id", "text")
+        .select("category_id", "text", "weight")
         .repartition(partitions, "category_id", "text")
         .groupBy("category_id", "text")
-        .agg(F.count("*").alias("weight"))
+        .agg(F.sum("weight").alias("weight"))
     )

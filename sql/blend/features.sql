@@ -50,7 +50,7 @@ QUALIFY reach > coalesce(
 -- folded(text_id, text) -> (text_id, place, word, words): places count from 0 up to `words`.
 CREATE OR REPLACE MACRO _hierdb.placed_words(folded) AS TABLE
 SELECT text_id, unnest(range(len(list))) AS place, unnest(list) AS word, len(list) AS words
-FROM (SELECT text_id, words[:_hierdb.words_read()[1]] AS list FROM _hierdb.split_words(folded));
+FROM (SELECT text_id, words[1:_hierdb.words_read()[1]] AS list FROM _hierdb.split_words(folded));
 
 -- placed_words -> each text's distinct known features, weighed by where they first occur. `unit`
 -- scales a text's idf vector of one kind to length 1, and `share` its squares to sum 1.

@@ -93,3 +93,9 @@ def test_no_text_can_be_read_in_order_from_an_export(build, tmp_path):
     texts = [text for text, _ in SECRETS]
     assert exported.classify_many(texts)["category"] == model.classify_many(texts)["category"]
     assert_same_answers(exported, texts, k=2)
+
+
+def test_an_export_knows_the_test_texts_that_it_was_built_from(build, tmp_path):
+    exported = hierdb.export(build(SECRETS), tmp_path / "app.duckdb")
+    tests = [(SECRETS[3][0].upper(), "Mail > Invoices"), ("an invoice", "Mail > Invoices")]
+    assert exported.evaluate(tests)[0].seen_texts == 1

@@ -6,8 +6,9 @@ import pytest
 
 import hierdb
 from hierdb import methods
+from hierdb.api import tuning
 from hierdb.api.folds import held_out_rows, model_without
-from hierdb.learn.searching import search
+from hierdb.learn.searching import Trial, search
 from hierdb.parameters import Parameter
 from tests.contents import documents
 from tests.samples import random_examples
@@ -87,3 +88,16 @@ def test_a_lead_within_the_noise_is_not_taken(wins, losses, chosen):
     parameter = Parameter("x", 0, "", trials=(0, 1))
     best, _ = search([parameter], {"x": 0}, lambda setting: right if setting["x"] else ~right)
     assert best.parameters == {"x": chosen}
+
+
+def test_tune_trains_the_top_level_with_the_smoothing_that_it_stores(build, monkeypatch):
+    def search(parameters, start, judge):
+        values = {parameter.name: start[parameter.name] for parameter in parameters}
+        return Trial(values | {"mu": 10.0, "j": 0.3}, 1), [Trial(values, 0)]
+
+    monkeypatch.setattr(tuning, "search", search)
+    model, updates = build(random_examples(2)), "FROM _hierdb.top_updates ORDER BY ALL"
+    before = model.sql(updates)
+    hierdb.tune(model, method="aggressive")
+    fresh = build(random_examples(2), parameters={"aggressive.mu": 10, "aggressive.j": 0.3})
+    assert model.sql(updates) == fresh.sql(updates) != before

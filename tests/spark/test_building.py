@@ -137,3 +137,14 @@ def test_mistakes_are_named_and_leave_no_model(spark, tmp_path):
     with pytest.raises(hierdb.UsageError, match="Expected a Spark DataFrame, not list"):
         on_spark.build(file, SHOP)
     assert not file.exists()
+
+
+def test_repeats_and_weights_count_as_in_a_local_build(spark, build, tmp_path):
+    given = [("pilot", "Air", 1.0), ("pilot", "Sea", 2.5), ("pilot", "Sea", 1.0), ("x", "Y", 0.0)]
+    frame, query = (
+        spark.createDataFrame(given, ["text", "path", "n"]),
+        "FROM _hierdb.documents ORDER BY ALL",
+    )
+    with on_spark.build(tmp_path / "weighted.duckdb", frame, weight="n") as model:
+        assert model.sql(query) == build(frame.toArrow(), weight="n").sql(query)
+        assert model.sql(query)["weight"].to_pylist() == [1, 3.5]

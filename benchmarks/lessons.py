@@ -10,7 +10,7 @@ from data_sets import DataSet
 import hierdb
 
 Rows = list[tuple[str, str]]
-LONGEST_TEXT = 4000
+ROWS, LONGEST_TEXT = 300, 4000
 
 
 def shuffled_rows(data: DataSet, seed: int = 0) -> Rows:
@@ -38,12 +38,12 @@ def least_sure(rows: Rows, model: hierdb.Model) -> Rows:
     return [row for _, row in sorted(zip(sure, rows, strict=True))]
 
 
-def six_categories(rows: Rows, model: hierdb.Model) -> Rows:
+def six_categories(rows: Rows, model: object) -> Rows:
     large = [path for path, _ in Counter(path for _, path in rows).most_common(24)][::4]
     return [row for row in rows if row[1] in large]
 
 
-def one_branch(rows: Rows, model: hierdb.Model) -> Rows:
+def one_branch(rows: Rows, model: object) -> Rows:
     tops = Counter(path.split(" > ")[0] for _, path in rows).most_common(3)
     return [row for row in rows if row[1].split(" > ")[0] == tops[-1][0]]
 

@@ -65,6 +65,15 @@ def samples(data: DataSet, file: Path, *, semantic: bool) -> Iterator[Sample]:
                 yield seen_by(model, draw.sample(judges, count // 3 + 1))
 
 
+def narrow_samples(data: DataSet, file: Path) -> Iterator[Sample]:
+    """All the names, and examples from a corner of them."""
+    rows = lessons.shuffled_rows(data)
+    options = {"taxonomy": lessons.taxonomy_of(rows), "language": data.language, "replace": True}
+    for pick in (lessons.six_categories, lessons.one_branch):
+        with hierdb.build(file, pick(rows[1000:], None)[: lessons.ROWS], **options) as model:
+            yield seen_by(model, rows[:1000])
+
+
 def regression(models: list[Sample]) -> dict[str, float]:
     rows, rights, lengths = [], [], []
     for answers, texts in models:
@@ -131,6 +140,7 @@ def main() -> None:
         for title, semantic in (("plain", False), ("semantic", True)):
             models = [each for data in sets for each in samples(data, file, semantic=semantic)]
             tables[title] = regression(models)
+        tables["narrow"] = regression([each for d in sets for each in narrow_samples(d, file)])
         write(tables)
         enriched = [data for data in sets if data.name in options.entity_sets]
         write(tables | {"entity": entity_weights(enriched, options.graph, file)})

@@ -12,8 +12,6 @@ from data_sets import DataSet
 
 import hierdb
 
-ROWS = 300
-
 
 def measured(model: hierdb.Model, data: DataSet) -> str:
     with model:
@@ -28,7 +26,7 @@ def taught(data: DataSet, scratch: str) -> list[str]:
     cells = [measured(names, data)]
     for pick in lessons.LESSONS.values():
         copy = shutil.copy(file, Path(scratch, "taught.duckdb"))
-        cells.append(measured(hierdb.add(copy, pick(rows, names)[:ROWS]), data))
+        cells.append(measured(hierdb.add(copy, pick(rows, names)[: lessons.ROWS]), data))
     return cells
 
 

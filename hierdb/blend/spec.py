@@ -18,6 +18,7 @@ RELATIVES = ("parent", "grandparent", "second", "top")
 # The numbers in this file were chosen on held-out parts of the benchmark sets' training splits.
 CONSTANTS: dict[str, Any] = {
     "words_read": [400, 100, 40],  # for each kind, how many of a text's first words give it
+    "characters_read": 100_000,  # of a text, which bounds the work of one that has few words
     "gram_length": 4,
     "letters_read": 32,  # of a word, for its 4-grams and the stems inside it
     "shortest_piece": 3,  # of a stem that is looked for inside a word

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hierdb.errors import InputError, MissingColumns
-from hierdb.limits import MAX_TEXT_CHARACTERS
+from hierdb.limits import MAX_NAME_CHARACTERS, MAX_TEXT_CHARACTERS
 from hierdb.read.rows import Request, Rows
 
 HEADER_SEARCH_ROWS = 30
@@ -19,7 +19,8 @@ _LIKELY_PATH = re.compile(r"path|categor|label|class|topic|subject|taxonomy|code
 
 def plain(name: str) -> str:
     """A name without its letter case and spacing, so that `Parent ID` is `parent_id`."""
-    return re.sub(r"[\s_\ufeff\u200b-]+", "", unicodedata.normalize("NFC", name).casefold())
+    name = unicodedata.normalize("NFC", name[:MAX_NAME_CHARACTERS])  # it may be any cell
+    return re.sub(r"[\s_\ufeff\u200b-]+", "", name.casefold())
 
 
 def count_wanted(names: Iterable[str], request: Request) -> int:

@@ -57,7 +57,9 @@ def _without_mark(names: pa.Array) -> pa.Array:
 def clean_name(name: str) -> str:
     if not name.isprintable():
         name = _INVISIBLE.sub("", _CONTROLS.sub(" ", name))
-    return unicodedata.normalize("NFC", name.strip())
+    name = name.strip()
+    # Composing can take quadratic time, and a name far over the limit is refused anyway.
+    return unicodedata.normalize("NFC", name) if len(name) <= 4 * MAX_NAME_CHARACTERS else name
 
 
 def split_label(label: str, separator: str) -> list[str]:

@@ -47,6 +47,11 @@ QUALIFY reach > coalesce(
         ROWS BETWEEN _hierdb.longest_piece() PRECEDING AND 1 PRECEDING), 0
 );
 
+-- texts(text_id, text) -> the part of each that is read, folded.
+CREATE OR REPLACE MACRO _hierdb.openings(texts) AS TABLE
+WITH _cut AS (SELECT text_id, left(text, _hierdb.characters_read()) AS text FROM query_table(texts))
+FROM _hierdb.folded('_cut');
+
 -- folded(text_id, text) -> (text_id, place, word, words): places count from 0 up to `words`.
 CREATE OR REPLACE MACRO _hierdb.placed_words(folded) AS TABLE
 SELECT text_id, unnest(range(len(list))) AS place, unnest(list) AS word, len(list) AS words

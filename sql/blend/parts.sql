@@ -2,7 +2,7 @@
 -- reranker is linear: each signal has a slope, and a word's part is the slopes times what it added
 -- to the signals. What no word accounts for (biases, sizes, the best signals) is 'other'.
 CREATE OR REPLACE MACRO _hierdb.blend_parts(texts, under, candidates) AS TABLE
-WITH _folded AS MATERIALIZED (FROM _hierdb.folded(texts)),
+WITH _folded AS MATERIALIZED (FROM _hierdb.openings(texts)),
 _placed AS MATERIALIZED (FROM _hierdb.placed_words('_folded')),
 _query AS MATERIALIZED (FROM _hierdb.text_features('_placed')),
 _postings AS MATERIALIZED (FROM _hierdb.blend_postings('_query', under)),
@@ -65,7 +65,7 @@ _by_word AS MATERIALIZED (
             CASE WHEN kind = 1 THEN part / 2 ELSE part END AS part
         FROM _by_feature
     )
-    JOIN _placed USING (text_id, place)
+    JOIN (SELECT text_id, place, left(word, 100) AS word FROM _placed) USING (text_id, place)
     UNION ALL
     SELECT
         text_id, category_id,

@@ -69,7 +69,7 @@ SELECT
 FROM (SELECT *, exp(-shift) + sum(odds) OVER (PARTITION BY text_id) AS total FROM _shifted);
 
 CREATE OR REPLACE MACRO _hierdb.blend_scores(texts, under, candidates) AS TABLE
-WITH _folded AS MATERIALIZED (FROM _hierdb.folded(texts)),
+WITH _folded AS MATERIALIZED (FROM _hierdb.openings(texts)),
 _placed AS MATERIALIZED (FROM _hierdb.placed_words('_folded')),
 _query AS MATERIALIZED (FROM _hierdb.text_features('_placed')),
 _postings AS MATERIALIZED (FROM _hierdb.blend_postings('_query', under)),

@@ -5,7 +5,7 @@ WITH matches AS (
         CASE
             WHEN path = $typed THEN 1
             WHEN code = trim($typed) THEN 2
-            WHEN replace(lower(path), ' ', '') = replace(lower(nfc_normalize($typed)), ' ', '') THEN 3
+            WHEN replace(lower(path), ' ', '') = replace(lower(nfc_normalize(left($typed, 20000))), ' ', '') THEN 3
         END AS looseness
     FROM _hierdb.categories
 )

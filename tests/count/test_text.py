@@ -78,10 +78,11 @@ def test_symbols_and_widths_tell_categories_apart_and_together(build):
     assert model.classify("ﾌﾗｲﾊﾟﾝ") == model.classify("フライパン")
 
 
-def test_a_long_run_of_marks_is_composed_in_short_stretches(build):
+def test_a_long_run_of_marks_is_composed_in_short_stretches(build, tmp_path):
     """Composing the whole run would take minutes."""
     text = "boots a" + "\u0323\u0301\u0f72\u05b0" * 50_000
-    model = build([(text, "Marks"), ("steel saw", "Tools")])
+    (tmp_path / "rows.csv").write_text(f"text,path\n{text},Marks\nsaw,Tools\n", "utf-8")
+    model = build(tmp_path / "rows.csv")
     assert_same_answers(model, [text, text + " saw"])
     composed = model.engine()._reader.lexicon.alphabet.composed(text)
     assert max(map(len, composed.split("\N{COMBINING GRAPHEME JOINER}"))) < 30

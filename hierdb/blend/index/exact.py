@@ -6,7 +6,7 @@ import numpy as np
 
 from hierdb.blend.spec import CONSTANTS
 from hierdb.blend.text.strings import Strings, hash_table, look_up_all
-from hierdb.blend.text.words import Lexicon, Words
+from hierdb.blend.text.words import CHARACTERS_READ, Lexicon, Words
 from hierdb.store.connection import Connection
 
 _TRUST = CONSTANTS["exact_trust"]
@@ -56,7 +56,7 @@ class ExactMatches:
         return candidates, confidences
 
     def _shares(self, text: str, group: int, allowed: np.ndarray) -> dict[int, float]:
-        fingerprint = self._lexicon.alphabet.fingerprint(text)
+        fingerprint = self._lexicon.alphabet.fingerprint(text[:CHARACTERS_READ])
         names, examples = weights = Counter[int](), Counter[int]()
         entries = self._entries[self._starts[group - 1] : self._starts[group]].tolist()
         for stored, category, is_example, weight in entries:

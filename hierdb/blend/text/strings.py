@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from hierdb.jit import inlined, kernel
 
@@ -45,6 +46,14 @@ class Strings(NamedTuple):
     @property
     def size(self) -> int:
         return len(self.starts) - 1
+
+    def cut(self, characters: int) -> "Strings":
+        if (
+            self.starts[-1] - self.starts[0] <= characters
+            or np.diff(self.starts).max() <= characters
+        ):
+            return self
+        return Strings.of(pc.utf8_slice_codeunits(self.arrow(), 0, characters))
 
     def at(self, index: int) -> str:
         return self.data[self.starts[index] : self.starts[index + 1]].tobytes().decode()

@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hierdb.blend.spec import CONSTANTS
 from hierdb.blend.text.alphabet import Alphabet, Cursors
 from hierdb.blend.text.strings import Strings, hash_table, key_of, keys_of, look_up, mixed
 from hierdb.blend.text.tokeniser import tokenised
 from hierdb.jit import inlined, kernel
 from hierdb.store import scripts
 
-LONGEST_ENDING_BYTES = 32
+CHARACTERS_READ, LONGEST_ENDING_BYTES = CONSTANTS["characters_read"], 32
 
 
 class Words(NamedTuple):
@@ -51,7 +52,7 @@ class Lexicon:
         )
 
     def words(self, texts: Strings) -> Words:
-        starts, letters, bounds = tokenised(self.alphabet, texts, self._most)
+        starts, letters, bounds = tokenised(self.alphabet, texts.cut(CHARACTERS_READ), self._most)
         stems = _stems(letters, bounds, starts[-1], self._shortest_stem, *self._tables)
         return Words(starts, letters, bounds, *stems)
 
@@ -63,7 +64,8 @@ class Lexicon:
         """For each text, whether a word has no stem, or lies past those that are read."""
         words = self.words(texts)
         unknown = np.append(0, (words.stems == 0).cumsum())[words.starts]
-        return (np.diff(unknown) > 0) | (np.diff(words.starts) == self._most)
+        is_cut = np.diff(texts.starts) > CHARACTERS_READ
+        return (np.diff(unknown) > 0) | (np.diff(words.starts) == self._most) | is_cut
 
 
 @kernel

@@ -18,6 +18,8 @@ from hierdb.blend.train.prior import prior
 
 FEWEST_TEXTS, MANY_TEXTS = 50, 10_000
 """Below the first nothing is learned, and from the second on the network hardly overfits."""
+LUCK = 2
+"""A log loss that is worse by less than this, a likelihood ratio of 7, may well be chance."""
 _WIDTH = len(COLUMN)
 
 
@@ -31,7 +33,7 @@ class Taxonomy(NamedTuple):
 
 
 def fit_reranker(held_out: HeldOut, taxonomy: Taxonomy, *, semantic: bool = False) -> Reranker:
-    untrained = prior_reranker(taxonomy.answers, semantic)
+    untrained = prior_reranker(taxonomy.answers, semantic, taxonomy.narrowness)
     texts, text_of = np.unique(held_out.splits, return_inverse=True)
     if len(texts) < FEWEST_TEXTS:
         return untrained
@@ -48,17 +50,16 @@ def fit_reranker(held_out: HeldOut, taxonomy: Taxonomy, *, semantic: bool = Fals
     judged = held_out
     if len(texts) < MANY_TEXTS:
         twin, judged = fitted(held_out.taken(text_of % 4 > 0)), held_out.taken(text_of % 4 == 0)
-    if surprise(judged.scores(twin), judged.right) > surprise(
-        judged.scores(untrained), judged.right
-    ):
+    losses = [surprise(judged.scores(each), judged.right) for each in (twin, untrained)]
+    if losses[0] > losses[1] + LUCK:
         twin = reranker = untrained
     scale, shift = calibration(twin, judged)
     share = min(1, 2 * trust)  # two numbers need fewer texts than a network does
     return rescaled(reranker, 1 + share * (scale - 1), share * shift)
 
 
-def prior_reranker(answers: int, semantic: bool) -> Reranker:
-    linear, constant = prior(answers, semantic)
+def prior_reranker(answers: int, semantic: bool, narrowness: float = 0) -> Reranker:
+    *linear, constant = prior(answers, semantic, narrowness)
     weights, bias = np.zeros((2 * _WIDTH, HIDDEN + 2)), np.zeros(HIDDEN + 2)
     weights[:, -2:], bias[-2:] = np.outer(linear, [1, -1]), (constant, -constant)
     return Reranker(bias, weights[:_WIDTH], weights[_WIDTH:], np.append(np.zeros(HIDDEN), [1, -1]))

@@ -1,6 +1,8 @@
 """Sizes past which input is refused at once, rather than handled slowly."""
 
 MAX_TEXT_CHARACTERS = 5_000_000
+MAX_TEXT_BYTES = 6_000_000  # in scripts without spaces, three bytes give two words
+TEXT_LIMITS = f"{MAX_TEXT_CHARACTERS:,} characters and {MAX_TEXT_BYTES:,} bytes of UTF-8"
 MAX_LINE_BYTES = 32 * 2**20
 MAX_DOCUMENT_BYTES = 512 * 2**20  # JSON and SKOS files, which are parsed whole
 MAX_CATEGORIES = 2**24 - 1  # what a rank key has room for

@@ -56,7 +56,8 @@ CREATE TABLE _hierdb.blend_exact (
     is_example BOOLEAN NOT NULL,
     weight FLOAT NOT NULL
 );
-COMMENT ON TABLE _hierdb.blend_exact IS 'Hashes of the examples, names and aliases, to know them again';
+COMMENT ON TABLE _hierdb.blend_exact IS
+    'Hashes of the examples, names and aliases, to know them again';
 COMMENT ON COLUMN _hierdb.blend_exact.bag IS 'Of its words, in any order';
 COMMENT ON COLUMN _hierdb.blend_exact.fingerprint IS 'Of the whole text. Null where the bag decides';
 

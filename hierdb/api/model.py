@@ -267,9 +267,10 @@ class Model:
 def _checked(text: object) -> str:
     if not isinstance(text, str | None):
         raise UsageError(f"Expected one text, not {type(text).__name__}; see classify_many.")
-    if text and len(text) > limits.MAX_TEXT_CHARACTERS:
-        raise InputError(
-            f"The text has {len(text):,} characters; the limit is {limits.MAX_TEXT_CHARACTERS:,}."
-        )
     # Half a surrogate pair, as from a file name that is not UTF-8, cannot be encoded.
-    return (text or "").encode(errors="replace").decode()
+    encoded = (text or "").encode(errors="replace")
+    if text and (len(text) > limits.MAX_TEXT_CHARACTERS or len(encoded) > limits.MAX_TEXT_BYTES):
+        raise InputError(
+            f"The text has {len(text):,} characters; the limit is {limits.TEXT_LIMITS}."
+        )
+    return encoded.decode()

@@ -22,7 +22,7 @@ def check_tables(connection: Connection, file: Path) -> None:
             numbers = rows.select_types(["FLOAT", "INTEGER", "TINYINT"])
             if not len(rows):
                 continue
-            # DuckDB finds these without reading the rows, and takes NaN for the greatest number.
+            # DuckDB takes NaN for the greatest number.
             lows, highs, filled = (
                 numbers.aggregate(f"{each}(COLUMNS(*))").fetchall()[0]
                 for each in ("min", "max", "count")
@@ -39,15 +39,9 @@ def _bounds(connection: Connection) -> Iterator[tuple[str, dict[str, Bounds]]]:
     query = "SELECT count(*), coalesce(max(feature_id), -1) FROM _hierdb.blend_features"
     ((count, last),) = connection.execute(query).fetchall()
     ids: dict[str, Bounds] = {"category_id": categories, "feature_id": (0, last)}
-    yield (
-        "blend_features",
-        {
-            "feature_id": (0, LARGEST + 100 * count),  # arrays are that long
-            "kind": (0, 2),
-            "idf": (ABOVE_ZERO, LARGEST),
-            "tf": (0, math.inf),
-        },
-    )
+    few_gaps = 0, LARGEST + 100 * count  # arrays are as long as the last id is large
+    features = {"feature_id": few_gaps, "kind": (0, 2), "idf": (ABOVE_ZERO, LARGEST)}
+    yield "blend_features", features | {"tf": (0, math.inf)}
     yield "blend_weights", ids | {"search": (ABOVE_ZERO, LARGEST)}
     yield "blend_branch_weights", ids
     yield "blend_categories", ids

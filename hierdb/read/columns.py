@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hierdb.errors import InputError, MissingColumns
-from hierdb.limits import MAX_NAME_CHARACTERS, MAX_TEXT_CHARACTERS
+from hierdb.limits import MAX_NAME_CHARACTERS, MAX_TEXT_BYTES, MAX_TEXT_CHARACTERS, TEXT_LIMITS
 from hierdb.read.rows import Request, Rows
 
 HEADER_SEARCH_ROWS = 30
@@ -154,10 +154,12 @@ def joined_text(rows: Rows, positions: Sequence[int], name: str) -> pa.Array:
     for other in others:
         text = pc.coalesce(pc.binary_join_element_wise(text, other, " "), text, other)
     if (pc.max(pc.binary_length(text)).as_py() or 0) > MAX_TEXT_CHARACTERS:
-        too_long = pc.index(pc.greater(pc.utf8_length(text), MAX_TEXT_CHARACTERS), True).as_py()
-        if too_long >= 0:
+        too_long = pc.or_(
+            pc.greater(pc.utf8_length(text), MAX_TEXT_CHARACTERS),
+            pc.greater(pc.binary_length(text), MAX_TEXT_BYTES),
+        )
+        if (row := pc.index(too_long, True).as_py()) >= 0:
             raise InputError(
-                f"{name}, {rows.place(too_long)}: the text is longer than the limit of "
-                f"{MAX_TEXT_CHARACTERS:,} characters."
+                f"{name}, {rows.place(row)}: the text is longer than the limit of {TEXT_LIMITS}."
             )
     return text

@@ -12,9 +12,13 @@ CREATE OR REPLACE MACRO _hierdb.counts_as(of_weight) AS log2(1 + of_weight::DOUB
 
 -- "pear" gives _pea, pear and ear_.
 CREATE OR REPLACE MACRO _hierdb.grams(words) AS TABLE
-SELECT word, substring(padded, unnest(range(1, greatest(2, length(padded) + 2 - size))), size) AS feature
+SELECT
+    word,
+    substring(padded, unnest(range(1, greatest(2, length(padded) + 2 - size))), size) AS feature
 FROM (
-    SELECT word, '_' || left(word, _hierdb.letters_read()) || '_' AS padded, _hierdb.gram_length() AS size
+    SELECT
+        word, '_' || left(word, _hierdb.letters_read()) || '_' AS padded,
+        _hierdb.gram_length() AS size
     FROM query_table(words)
 );
 

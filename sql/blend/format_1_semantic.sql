@@ -2,7 +2,8 @@
 -- work_inbox(text_id, text) and work_vectors(text_id, vector). The embedding suggests $suggestions.
 CREATE OR REPLACE TEMP TABLE work_placed AS FROM _hierdb.placed_words('work_inbox');
 CREATE OR REPLACE TEMP TABLE work_query AS FROM _hierdb.text_features('work_placed');
-CREATE OR REPLACE TEMP TABLE work_postings AS FROM _hierdb.blend_postings('work_query', $under::VARCHAR);
+CREATE OR REPLACE TEMP TABLE work_postings AS
+FROM _hierdb.blend_postings('work_query', $under::VARCHAR);
 
 CREATE OR REPLACE TEMP TABLE work_chosen AS
 WITH suggested AS (
@@ -17,13 +18,19 @@ WITH suggested AS (
 ),
 searched AS (
     SELECT text_id, category_id, entity
-    FROM _hierdb.blend_candidates('work_inbox', 'work_query', 'work_postings', $under::VARCHAR, $candidates)
+    FROM _hierdb.blend_candidates(
+        'work_inbox', 'work_query', 'work_postings', $under::VARCHAR, $candidates
+    )
 )
 SELECT
     * EXCLUDE (vector, centroid, name),
     list_dot_product(vector, centroid)::DOUBLE AS meaning,
     list_dot_product(vector, name)::DOUBLE AS name_meaning
-FROM (SELECT text_id, category_id, max(entity) AS entity FROM (FROM suggested UNION ALL FROM searched) GROUP BY ALL)
+FROM (
+    SELECT text_id, category_id, max(entity) AS entity
+    FROM (FROM suggested UNION ALL FROM searched)
+    GROUP BY ALL
+)
 JOIN work_vectors USING (text_id)
 JOIN _hierdb.blend_meanings USING (category_id)
 JOIN _hierdb.blend_categories USING (category_id);

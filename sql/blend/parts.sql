@@ -9,7 +9,9 @@ _postings AS MATERIALIZED (FROM _hierdb.blend_postings('_query', under)),
 _chosen AS MATERIALIZED (
     FROM _hierdb.blend_candidates(texts, '_query', '_postings', under, candidates)
 ),
-_signalled AS MATERIALIZED (FROM _hierdb.candidate_signals('_placed', '_query', '_postings', '_chosen')),
+_signalled AS MATERIALIZED (
+    FROM _hierdb.candidate_signals('_placed', '_query', '_postings', '_chosen')
+),
 _units AS MATERIALIZED (FROM _hierdb.blend_units('_signalled')),
 _matches AS (FROM _hierdb.exact_matches('_folded', '_placed', under)),
 _slopes AS MATERIALIZED (
@@ -78,7 +80,9 @@ _by_word AS MATERIALIZED (
 )
 FROM _by_word
 UNION ALL
-SELECT text_id, category_id, '(exact match)', CASE WHEN is_example THEN 'examples' ELSE 'name' END, bonus
+SELECT
+    text_id, category_id, '(exact match)',
+    CASE WHEN is_example THEN 'examples' ELSE 'name' END, bonus
 FROM _hierdb.blend_confidences('_units', '_matches')
 WHERE bonus IS NOT NULL
 UNION ALL

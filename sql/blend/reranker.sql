@@ -76,7 +76,9 @@ _postings AS MATERIALIZED (FROM _hierdb.blend_postings('_query', under)),
 _chosen AS MATERIALIZED (
     FROM _hierdb.blend_candidates(texts, '_query', '_postings', under, candidates)
 ),
-_signalled AS MATERIALIZED (FROM _hierdb.candidate_signals('_placed', '_query', '_postings', '_chosen')),
+_signalled AS MATERIALIZED (
+    FROM _hierdb.candidate_signals('_placed', '_query', '_postings', '_chosen')
+),
 _units AS (FROM _hierdb.blend_units('_signalled')),
 _matches AS (FROM _hierdb.exact_matches('_folded', '_placed', under))
 SELECT text_id, category_id, confidence FROM _hierdb.blend_confidences('_units', '_matches');

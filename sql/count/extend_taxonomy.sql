@@ -7,6 +7,6 @@ SET listed = true,
     code = coalesce(listing.code, categories.code),
     uri = coalesce(listing.uri, categories.uri),
     description = coalesce(listing.description, categories.description),
-    aliases = if(len(listing.aliases) > 0, listing.aliases, coalesce(categories.aliases, listing.aliases))
+    aliases = coalesce(nullif(listing.aliases, []), categories.aliases, listing.aliases)
 FROM work_taxonomy AS listing
 WHERE listing.key = _hierdb.key(categories.names);

@@ -19,7 +19,9 @@ WITH spellings AS (
     FROM (
         SELECT spelling, n FROM work_word_counts
         UNION ALL
-        SELECT spelling, 0 FROM work_taxonomy_words SEMI JOIN work_changed_categories USING (category_id)
+        SELECT spelling, 0
+        FROM work_taxonomy_words
+        SEMI JOIN work_changed_categories USING (category_id)
     )
     GROUP BY spelling
 ),

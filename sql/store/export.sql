@@ -20,7 +20,8 @@ WITH _texts AS (
     FROM (
         SELECT fingerprint AS text_id, text FROM _hierdb.documents
         UNION ALL
-        SELECT NULL, concat_ws(' ', name, array_to_string(aliases, ' '), description) FROM _hierdb.categories
+        SELECT NULL, concat_ws(' ', name, array_to_string(aliases, ' '), description)
+        FROM _hierdb.categories
     )
     WHERE regexp_matches(text, _hierdb.unspaced())
 )

@@ -26,8 +26,10 @@ WITH _spaced AS (
     -- nfc_normalize stops at a NUL, and no-break spaces are too common for the slow way.
     SELECT text_id, replace(replace(text, chr(0), ' '), chr(160), ' ') AS text FROM query_table(texts)
 ),
--- One sign can stand for six letters, but no text grows past the limit for its length.
-_compatible AS (SELECT text_id, left(_hierdb.compatible(text), 5000000) AS text FROM _spaced),
+-- One sign can stand for six letters, so this bounds how far a text can grow.
+_compatible AS (
+    SELECT text_id, left(_hierdb.compatible(text), length(text) + 500000) AS text FROM _spaced
+),
 _bounded AS (
     SELECT
         text_id,

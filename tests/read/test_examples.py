@@ -6,7 +6,7 @@ import pyarrow as pa
 import pytest
 
 from hierdb.errors import InputError
-from hierdb.limits import MAX_NAME_CHARACTERS, MAX_PATH_DEPTH, MAX_TEXT_CHARACTERS
+from hierdb.limits import MAX_NAME_CHARACTERS, MAX_PATH_DEPTH, MAX_TEXT_BYTES, MAX_TEXT_CHARACTERS
 from hierdb.read.examples import read_examples
 from hierdb.read.layout import Layout
 from hierdb.read.taxonomy import read_taxonomy
@@ -174,6 +174,7 @@ def test_missing_columns_show_the_options_to_add(examples):
     "row",
     [
         ("a" * (MAX_TEXT_CHARACTERS + 1), "Food"),
+        ("合" * (MAX_TEXT_BYTES // 3 + 1), "Food"),
         ("a", ["x"] * (MAX_PATH_DEPTH + 1)),
         ("a", "x" * (MAX_NAME_CHARACTERS + 1)),
     ],

@@ -16,7 +16,7 @@ QUERY = """
 def up_to_date_page():
     connection, listed = duckdb.connect(), set()
     lines = [PAGE.read_text("utf-8").partition(MARK)[0] + MARK.rstrip()]
-    folders = {file.parent.name for file in scripts.ROOT.glob("schema/*/*.sql")} - {"migrations"}
+    folders = {file.parent.name for file in scripts.ROOT.glob("schema/*/*.sql")}
     for folder in ["", *sorted(folders)]:
         scripts.create_tables(connection, folder)
         title = f"Prepared for `{folder.replace('_', '-')}`" if folder else "In every model"

@@ -1,6 +1,7 @@
 """The examples and names of the categories in work_blend_scope, as features."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -56,15 +57,15 @@ class Corpus:
             scripts.scalar(connection, "SELECT current_setting('temp_directory')")
         ).parent
         self.lexicon = Lexicon(lambda: connection.cursor().execute("USE model"))
-        self.ranges = scripts.run(
-            connection, "blend/train/blocks", size=BLOCK_BYTES
-        ).fetchall() or [(0, 0)]
+        blocks = scripts.run(connection, "blend/train/blocks", size=BLOCK_BYTES).fetchall()
+        self.ranges = blocks or [(0, 0)]
         """The first and last category of each block."""
+
+        doubts = scripts.run(connection, "blend/train/narrowness").fetchall()
+        ((self._few_categories, self.narrowness),) = doubts
 
         labels = connection.sql(scripts.source("blend/train/labels")).to_arrow_table()
         self.listed = labels["listed"].to_numpy()
-        doubts = scripts.run(connection, "blend/train/narrowness").fetchall()
-        ((few_categories, self.narrowness),) = doubts
         lineages = labels["lineage"].combine_chunks()
         self.lineage_starts = np.array(lineages.offsets, np.int64)
         self.lineages = np.array(lineages.flatten(), np.int32)
@@ -83,19 +84,10 @@ class Corpus:
         name_sizes = np.append(0, np.diff(self.names.starts)[self.lineages].cumsum())
         self.path_sizes = np.diff(name_sizes[self.lineage_starts])
 
-        def featured(block: list[np.ndarray]) -> tuple[Examples, pa.Table]:
-            data, starts, categories, splits, counts_as, weights, fingerprints = block
-            words = self.lexicon.words(Strings.over(data, starts))
-            shares = np.minimum(1, MOST_IF_PICKED / np.bincount(categories)[categories])
-            counts_as = (counts_as * shares**few_categories).astype(np.float32)
-            keys = {"bag": self.lexicon.bags(words), "fingerprint": fingerprints}
-            exact = pa.table(keys | {"category_id": categories, "weight": weights})
-            return Examples(reader.find(words), categories, splits, counts_as), exact.filter(
-                splits >= 0
-            )
-
         self._examples, self.occurrences, by_example, exact = Spool(self.folder), 0, [], []
-        for (found, *rest), keys in in_parallel(featured, texts, self.threads):
+        for (found, *rest), keys in in_parallel(
+            partial(self._featured, reader), texts, self.threads
+        ):
             self._examples.append([*found, *rest])
             self.occurrences += len(found.ids)
             by_example.append([found.words, *rest])
@@ -133,6 +125,16 @@ class Corpus:
             each.take(_within(each["split"].to_numpy(), *spans)) for each in blocks
         )
         return rows.sort_by("split")["text"].combine_chunks()
+
+    def _featured(self, reader: Reader, block: list[np.ndarray]) -> tuple[Examples, pa.Table]:
+        """A spooled block's examples, and their rows of blend_exact."""
+        data, starts, categories, splits, counts_as, weights, fingerprints = block
+        words = self.lexicon.words(Strings.over(data, starts))
+        shares = np.minimum(1, MOST_IF_PICKED / np.bincount(categories)[categories])
+        counts_as = (counts_as * shares**self._few_categories).astype(np.float32)
+        keys = {"bag": self.lexicon.bags(words), "fingerprint": fingerprints}
+        exact = pa.table(keys | {"category_id": categories, "weight": weights}).filter(splits >= 0)
+        return Examples(reader.find(words), categories, splits, counts_as), exact
 
     def _spooled(self, spool: Spool) -> Iterator[tuple[Strings, np.ndarray]]:
         for first, last in self.ranges:

@@ -1,5 +1,6 @@
 """A table or view in another DuckDB file."""
 
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -57,7 +58,12 @@ def _fetch(file: InputFile, query: str, settings: dict) -> Iterator[Rows]:
 @contextmanager
 def _attached(file: InputFile, settings: dict) -> Iterator[duckdb.DuckDBPyConnection]:
     try:
-        with duckdb.connect(config=_CORE_ONLY | settings) as connection:
+        with (
+            tempfile.TemporaryDirectory(prefix="hierdb-") as private,
+            duckdb.connect(
+                config=_CORE_ONLY | settings | {"temp_directory": private}
+            ) as connection,
+        ):
             path = exp.Literal.string(str(file.path.resolve())).sql("duckdb")
             connection.execute(f"ATTACH {path} AS source (READ_ONLY, TYPE duckdb); USE source")
             connection.execute("SET enable_progress_bar = false")

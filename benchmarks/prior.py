@@ -48,8 +48,6 @@ def seen_by(model: hierdb.Model, rows: Rows) -> Sample:
 def samples(data: DataSet, file: Path, *, semantic: bool) -> Iterator[Sample]:
     everything, draw = lessons.shuffled_rows(data), random.Random(0)
     for size, count in SIZES.items():
-        if semantic and size is None:
-            continue  # embedding every name takes long
         # Categories are drawn as their texts come, so that each has some to spare.
         start = draw.randrange(len(everything) // 2)
         paths = set(list(dict.fromkeys(path for _, path in everything[start:]))[:size])
@@ -137,8 +135,9 @@ def main() -> None:
     with TemporaryDirectory() as scratch, patch.object(fitting, "FEWEST_TEXTS", np.inf):
         file = Path(scratch, "model.duckdb")
         tables = {"entity": prior.fitted()["entity"]}
-        for title, semantic in (("plain", False), ("semantic", True)):
-            models = [each for data in sets for each in samples(data, file, semantic=semantic)]
+        english = [data for data in sets if data.language == "english"]  # as the embedding is
+        for title, some in (("plain", sets), ("semantic", english)):
+            models = [each for d in some for each in samples(d, file, semantic=title == "semantic")]
             tables[title] = regression(models)
         tables["narrow"] = regression([each for d in sets for each in narrow_samples(d, file)])
         write(tables)

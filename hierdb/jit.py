@@ -83,10 +83,10 @@ def row_adder(width: int) -> Callable[..., None]:
             def row(argument: int) -> Any:
                 kind = signature.args[argument]
                 data = context.make_array(kind)(context, builder, values[argument]).data
+                # Counted in numbers, since LLVM pads a vector to a power of two.
+                start = builder.mul(values[argument + 1], values[argument + 1].type(width))
                 vector = ir.VectorType(context.get_data_type(kind.dtype), width)
-                return builder.gep(
-                    builder.bitcast(data, vector.as_pointer()), [values[argument + 1]]
-                )
+                return builder.bitcast(builder.gep(data, [start]), vector.as_pointer())
 
             doubles, target = ir.VectorType(ir.DoubleType(), width), row(0)
             factors = doubles(None)

@@ -16,6 +16,7 @@ Connection = duckdb.DuckDBPyConnection
 
 # DuckDB 2 would otherwise write files that 1.x cannot open.
 STORAGE_VERSION = "v1.4.0"
+MOST_THREADS = 4096
 
 # DuckDB takes a backslash for a slash on every system, and a path has to be UTF-8.
 _UNREADABLE = "\ud800-\udfff" + ("" if os.sep == "\\" else r"\\")
@@ -42,8 +43,10 @@ def connect(resources: Resources, spill_folder: Path | None = None) -> Connectio
         "python_enable_replacements": False,
     }
     if resources.threads is not None:
-        if resources.threads < 1:
-            raise UsageError(f"threads must be 1 or more, not {resources.threads}.")
+        if not 1 <= resources.threads <= MOST_THREADS:
+            raise UsageError(
+                f"threads must be 1 or more, and at most {MOST_THREADS:,}, not {resources.threads}."
+            )
         config["threads"] = resources.threads
     connection = duckdb.connect(config=config)
     connection.execute("SET enable_progress_bar = false")

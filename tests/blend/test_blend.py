@@ -113,5 +113,6 @@ def test_an_unrelated_text_does_not_back_off_to_the_branch_that_is_searched(shop
 def test_any_number_of_answers_can_be_asked_for(shop, cli):
     assert shop.classify("boots", k=2**63) == shop.classify("boots", k=100)
     assert shop.classify("boots", k=2**70, method="bm25")
+    assert "at most" in cli("classify", shop.file, "boots", "--threads", 2**63, status=2).stderr
     for command in ("classify", "explain"):
         assert "Boots" in cli(command, shop.file, "boots", "--top", 2**63).stdout

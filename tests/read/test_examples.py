@@ -178,7 +178,7 @@ def test_missing_columns_show_the_options_to_add(examples):
         ("a", ["x"] * (MAX_PATH_DEPTH + 1)),
         ("a", "x" * (MAX_NAME_CHARACTERS + 1)),
     ],
-    ids=["text", "depth", "name"],
+    ids=["text", "bytes", "depth", "name"],
 )
 def test_the_limits_name_the_row(examples, row):
     with pytest.raises(InputError, match=r"row 2: .*(limit|longer)"):

@@ -37,7 +37,7 @@ class SemanticFormat1(FromCandidates):
         lists = pa.array(list(vectors), pa.list_(pa.float32()))
         cursor.register("work_vectors", inbox.select(["text_id"]).append_column("vector", lists))
         given = {"under": under, "candidates": self._candidates, "suggestions": SUGGESTIONS}
-        return scripts.run(cursor, "blend/format_1_semantic", **given).to_arrow_table()
+        return pa.table(scripts.run(cursor, "blend/format_1_semantic", **given).fetchnumpy())
 
     def explain(self, text: str, request: Request) -> list[dict[str, Any]]:
         with self._snapshot.cursor() as cursor:

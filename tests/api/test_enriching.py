@@ -8,7 +8,7 @@ from hierdb.demo import CONCEPTS, EXAMPLES
 from hierdb.errors import InputError, ModelError, UsageError
 from tests.samples import rows
 
-NAMED = ["Galaxy Nexus spec", "red Stratocaster", "kumquats", "ThinkPad and AirPods", "oolong"]
+NAMED = ["Galaxy Nexus spec", "Stratocaster", "kumquats", "ThinkPad and AirPods", "oolong"]
 
 
 @pytest.fixture(scope="module")

@@ -46,6 +46,8 @@ def one_chapter(pool, model):
 def test_picked_examples_do_no_harm(names, shuffled_diagnoses, tmp_path, pick):
     judges, lesson = shuffled_diagnoses[:700], pick(shuffled_diagnoses[700:], names)
     assert len(lesson) > 60
+    if pick is one_chapter:  # it must not draw in the texts of the other chapters
+        judges = [row for row in shuffled_diagnoses if not row[1].startswith("Neoplasms")]
     with hierdb.add(shutil.copy(names.file, tmp_path), lesson) as taught:
         (before,), (after,) = names.evaluate(judges), taught.evaluate(judges)
     assert after.exact > before.exact - 0.01

@@ -27,9 +27,9 @@ def test_the_demo_learns_names_from_its_graph(cli, shop, stock, tmp_path):
     with hierdb.open(tmp_path / "demo.duckdb") as model:
         assert model.classify(QUERY, method="centroid")[0].category.startswith("Hobbies > Astro")
     with stock(model) as connection:
-        assert connection.execute(f"SELECT category FROM classify_probase('{QUERY}')").fetchone() == (
-            PHONES,
-        )
+        assert connection.execute(
+            f"SELECT category FROM classify_probase('{QUERY}')"
+        ).fetchone() == (PHONES,)
         assert connection.execute("SELECT category FROM classify('Stratocaster')").fetchone() == (
             GUITARS,
         )

@@ -18,6 +18,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from platformdirs import user_cache_path
 
+CACHE_LINE = 64
+
 _jit: Any = partial(numba.njit, error_model="numpy", no_cfunc_wrapper=True)
 _intrinsic: Any = intrinsic  # callers leave out the first parameter, which mypy cannot know
 
@@ -56,11 +58,12 @@ def kernel(function: Callable[..., Any], fastmath: bool = False) -> Any:
 summing = partial(kernel, fastmath=True)
 # Without its runtime, a function does not count references to its arrays, which halves some loops.
 inlined = _jit(forceinline=True, no_cpython_wrapper=True, _nrt=False)
+inlined_summing = _jit(forceinline=True, no_cpython_wrapper=True, _nrt=False, fastmath=True)
 
 
 @_intrinsic
 def prefetch(_: Any, array: Any, i: Any) -> Any:
-    """Start to load array[i] into the cache, without waiting for it."""
+    """Start to load array.flat[i] into the cache, without waiting for it."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         data = context.make_array(array)(context, builder, values[0]).data

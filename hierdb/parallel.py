@@ -31,3 +31,15 @@ def in_parallel(
                 yield ahead.popleft().result()
         while ahead:
             yield ahead.popleft().result()
+
+
+def in_background(
+    work: Callable[[Part], Result], parts: Iterable[Part], threads: int
+) -> Iterator[Result]:
+    """`map` on threads that start at once, while the caller goes on. It keeps all the results."""
+    if threads == 1:
+        return map(work, parts)
+    pool = ThreadPoolExecutor(threads)
+    results = pool.map(work, parts)
+    pool.shutdown(wait=False)
+    return results

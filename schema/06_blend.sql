@@ -74,10 +74,56 @@ COMMENT ON TABLE _hierdb.blend_reranker IS
 COMMENT ON COLUMN _hierdb.blend_reranker.semantic IS
     'True for the second reranker of a semantic model, which also sees the embedding. SQL uses the first';
 
-CREATE TABLE _hierdb.blend_embeddings (
-    category_id INTEGER NOT NULL,
-    centroid FLOAT[] NOT NULL,
-    name FLOAT[] NOT NULL
+CREATE TABLE _hierdb.blend_spellings (word VARCHAR NOT NULL, term VARCHAR, rank INTEGER NOT NULL);
+COMMENT ON TABLE _hierdb.blend_spellings IS
+    'The words that a misspelt one can stand for, with their stems. The lowest rank wins';
+
+CREATE TABLE _hierdb.blend_meanings (
+    word VARCHAR NOT NULL,
+    is_general BOOLEAN NOT NULL,
+    weight SMALLINT NOT NULL,
+    vector TINYINT[] NOT NULL
 );
+COMMENT ON TABLE _hierdb.blend_meanings IS
+    'The word model''s vectors of general words, the commonest first, and of the model''s own';
+
+CREATE TABLE _hierdb.blend_name_meanings (name VARCHAR NOT NULL, vector TINYINT[] NOT NULL);
+COMMENT ON TABLE _hierdb.blend_name_meanings IS
+    'The same for whole names, so that learning again needs no word model';
+
+CREATE TABLE _hierdb.blend_projection (
+    dimension INTEGER NOT NULL,
+    mean FLOAT NOT NULL,
+    weights FLOAT[] NOT NULL
+);
+COMMENT ON TABLE _hierdb.blend_projection IS
+    'Centres and whitens each dimension of the word model, for words that are added later';
+
+CREATE TABLE _hierdb.blend_vectors (
+    feature_id INTEGER NOT NULL,
+    weight SMALLINT NOT NULL,
+    vector TINYINT[] NOT NULL
+);
+COMMENT ON TABLE _hierdb.blend_vectors IS 'What a feature adds to a text''s vector, as trained';
+
+CREATE TABLE _hierdb.blend_prototypes (
+    category_id INTEGER NOT NULL,
+    role VARCHAR NOT NULL,
+    cell INTEGER,
+    fingerprint UBIGINT,
+    vector TINYINT[] NOT NULL
+);
+COMMENT ON TABLE _hierdb.blend_prototypes IS
+    'The vectors that stand for a category: trained, example, centroid and name';
+COMMENT ON COLUMN _hierdb.blend_prototypes.cell IS 'Of a trained one: its nearest in blend_cells';
+COMMENT ON COLUMN _hierdb.blend_prototypes.fingerprint IS 'Of an example. Null in an export';
+
+CREATE TABLE _hierdb.blend_cells (cell INTEGER NOT NULL, vector TINYINT[] NOT NULL);
+COMMENT ON TABLE _hierdb.blend_cells IS 'The centres of clusters of categories, for the search';
+
+CREATE TABLE _hierdb.blend_embeddings AS FROM _hierdb.blend_prototypes;
 COMMENT ON TABLE _hierdb.blend_embeddings IS
-    'On a semantic model, the embeddings of each category''s examples and of its name';
+    'On a semantic model, the same prototypes made of sentence embeddings. SQL does not read them';
+
+CREATE TABLE _hierdb.blend_embedding_cells AS FROM _hierdb.blend_cells;
+COMMENT ON TABLE _hierdb.blend_embedding_cells IS 'Their cells';

@@ -67,7 +67,7 @@ def rebuild(
     for method in map(find, parameters):
         if method.inputs:
             scripts.create_tables(connection, method.sql_name)
-        for table in method.inputs:
+        for table in method.inputs + (() if is_older_format(settings) else method.reusable):
             old, new = (quoted(database, "_hierdb", table) for database in ("previous", "model"))
             connection.execute(f"INSERT INTO {new} FROM {old}")
     if "probase" in parameters and is_older_format(settings):

@@ -9,12 +9,15 @@ import pyarrow as pa
 
 from hierdb.blend.index.answers import Tree, choose
 from hierdb.blend.index.exact import ExactMatches
-from hierdb.blend.index.external import Sources
-from hierdb.blend.index.index import Index
+from hierdb.blend.index.external import Source, Sources
+from hierdb.blend.index.index import Index, Signalled
 from hierdb.blend.index.loading import candidate_count, load_index, load_reader, load_weights
 from hierdb.blend.index.postings import Postings
 from hierdb.blend.index.reranker import confidences, load_reranker
-from hierdb.blend.spec import COLUMN
+from hierdb.blend.index.word_vectors import load_word_vectors
+from hierdb.blend.spec import COLUMN, EMBEDDING
+from hierdb.blend.text.spelling import Speller
+from hierdb.blend.text.words import Words
 from hierdb.blend.text.strings import Strings
 from hierdb.parallel import chunks, in_parallel
 from hierdb.score.engine import Engine, Prediction, Request
@@ -37,6 +40,9 @@ class Executor(Engine):
             self._exact = ExactMatches(cursor, self._reader.lexicon)
             self._threads = scripts.scalar(cursor, "SELECT current_setting('threads')")
             nodes = cursor.sql(scripts.source("blend/tree")).to_arrow_table().combine_chunks()
+            self._vectors = load_word_vectors(cursor, self._reader.size, len(nodes))
+            spellings = cursor.table("_hierdb.blend_spellings").order("rank DESC")
+            self._speller = Speller(spellings.to_arrow_table())
             reach = dict(cursor.execute("FROM _hierdb.back_off").fetchall())
         self._sources = Sources(
             snapshot, self._reader.lexicon, embedding, len(nodes), self._threads
@@ -74,31 +80,39 @@ class Executor(Engine):
         """By the SQL, which is handed the one thing that it cannot work out: the embedding."""
         variables = {}
         if self._sources.is_semantic:
-            (ids,), (signals,) = self.signals(pa.array([text]), request.under)
-            values = signals[:, [COLUMN["similarity"], COLUMN["name_similarity"]]]
-            rows = zip(ids.tolist(), values.tolist(), strict=True)
-            if given := [{"id": id, "signals": each} for id, each in rows if id >= 0]:
+            (ids,), (signals,), _ = self.signals(pa.array([text]), request.under)
+            values = {name: signals[:, COLUMN[name]] for name in EMBEDDING}
+            if given := pa.table({"category_id": ids} | values).filter(ids >= 0).to_pylist():
                 variables["hierdb_similarities"] = given
         stored = StoredSql(self._snapshot, "blend", {"candidates": self._candidates}, variables)
-        return stored.explain(text, request)
+        rows = stored.explain(text, request)
+        return [{name: value for name, value in row.items() if name != "note"} for row in rows]
 
-    def signals(self, texts: pa.Array, under: str | None = None) -> tuple[np.ndarray, np.ndarray]:
-        """What the reranker is given: the texts' candidates, and their signals."""
+    def signals(self, texts: pa.Array, under: str | None = None) -> Signalled:
+        """What the reranker is given."""
         strings, (index, _) = Strings.of(texts), self._branch(under)
-        found = self._reader.find(self._reader.lexicon.words(strings))
-        external = self._sources.signals(strings, under, index.allowed)
-        return index.signals(found, self._candidates, external, slice(None))
+        sources = self._sources.of(strings, under, index.allowed)
+        return self._signalled(index, self._reader.lexicon.words(strings), sources, slice(None))
+
+    def _signalled(
+        self, index: Index, written: Words, sources: list[Source], part: slice
+    ) -> Signalled:
+        words = self._speller.respelt(written)
+        found, evidence = self._reader.find(words), [source(part) for source in sources]
+        if vectors := self._vectors:
+            in_branch = index is not self._index
+            evidence.append(vectors.evidence(words, found, index.allowed, everywhere=in_branch))
+        return index.signals(found, self._candidates, evidence)
 
     def _choices(self, texts: Strings, request: Request) -> Sequence[tuple[np.ndarray, np.ndarray]]:
         index, tree = self._branch(request.under)
-        external = self._sources.signals(texts, request.under, index.allowed)
+        sources = self._sources.of(texts, request.under, index.allowed)
         k, least = int(request.k), float(request.min_confidence or 0)
 
         def choices(part: slice) -> tuple[np.ndarray, np.ndarray]:
             some = texts.sliced(part)
             words = self._reader.lexicon.words(some)
-            found = self._reader.find(words)
-            candidates, signals = index.signals(found, self._candidates, external, part)
+            candidates, signals, _ = self._signalled(index, words, sources, part)
             scores = confidences(signals, candidates, self._reranker)
             candidates, scores = self._exact.mixed_in(
                 some, words, index.allowed, candidates, scores

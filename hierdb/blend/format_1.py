@@ -4,7 +4,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from hierdb.blend.index.embeddings import SUGGESTIONS, text_vectors
+from hierdb.blend.index.embeddings import embedded
 from hierdb.parallel import chunks
 from hierdb.score.candidates import FromCandidates
 from hierdb.score.embedding import Embedder
@@ -13,6 +13,8 @@ from hierdb.score.stored_sql import StoredSql
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
 from hierdb.store.reading import Snapshot
+
+SUGGESTIONS = 8
 
 
 class SemanticFormat1(FromCandidates):
@@ -33,7 +35,7 @@ class SemanticFormat1(FromCandidates):
 
     def candidates(self, cursor: Connection, under: str | None) -> pa.Table:
         inbox = cursor.table("work_inbox").to_arrow_table()
-        vectors = text_vectors(self._embedder, inbox["text"].fill_null("").to_pylist())
+        vectors = embedded(self._embedder, inbox["text"].fill_null("").to_pylist())
         lists = pa.array(list(vectors), pa.list_(pa.float32()))
         cursor.register("work_vectors", inbox.select(["text_id"]).append_column("vector", lists))
         given = {"under": under, "candidates": self._candidates, "suggestions": SUGGESTIONS}

@@ -18,7 +18,7 @@ Bounds = tuple[float, float]
 def check_tables(connection: Connection, file: Path) -> None:
     with blaming_damage(file):
         for table, bounds in _bounds(connection):
-            rows = connection.table(f"_hierdb.{table}")
+            rows = connection.table(f"_hierdb.{table}").select("COLUMNS(lambda c: c <> 'cell')")
             numbers = rows.select_types(["FLOAT", "INTEGER", "TINYINT"])
             if not len(rows):
                 continue
@@ -46,4 +46,6 @@ def _bounds(connection: Connection) -> Iterator[tuple[str, dict[str, Bounds]]]:
     yield "blend_branch_weights", ids
     yield "blend_categories", ids
     yield "blend_exact", ids | {"weight": (ABOVE_ZERO, 1 / ABOVE_ZERO)}
+    yield "blend_vectors", ids
+    yield "blend_prototypes", ids
     yield "blend_embeddings", ids

@@ -14,6 +14,10 @@ KINDS = ("stem", "pair", "gram")
 STEM, PAIR, GRAM = range(len(KINDS))
 RELATIVES = ("parent", "grandparent", "second", "top")
 """The ancestors whose branches speak for a category."""
+ROLES = ("trained", "example", "centroid", "name")
+"""A category's prototypes: its trained vector, its examples', and, of pretrained meanings alone,
+their centroid and its names'. A text's greatest cosine with those of one role is a signal."""
+TRAINED, EXAMPLE, CENTROID, NAME = range(len(ROLES))
 
 # The numbers in this file were chosen on held-out parts of the benchmark sets' training splits.
 CONSTANTS: dict[str, Any] = {
@@ -26,6 +30,16 @@ CONSTANTS: dict[str, Any] = {
     "search_budget": 3000,  # rows of postings; see sql/blend/retrieval.sql
     "search_resolution": 1e8,  # search scores are ranked in steps of one over this
     "exact_trust": 0.98,  # the confidence that exact matches share: enough for 49 to come first
+    "words_respelt": 40,  # how many of a text's first words may be misspelt
+    "shortest_respelt": 5,  # letters; a shorter word has too many neighbours
+    "words_summed": [60, 60, 20],  # for each kind, how many of the first words give vectors
+    "meanings_summed": 200,
+    "dimensions": 192,  # 128 cost 0.3 points, and 256 gained nothing
+    "vector_unit": 2**16,  # a stored weight times its vector is this long for a true length of 1
+    "vector_padding": 0.2,  # one more entry of a text's vector, so that weak words say little
+    "prototype_length": 400,  # which makes each entry fit a byte
+    "cells_searched": 6,
+    "vector_candidates": 4,
 }
 """SQL has each as a macro, such as `_hierdb.gram_length()`."""
 
@@ -92,8 +106,17 @@ TRAITS = (
 
 OF_THE_TEXT = ("length_gap", "shortness", "known_share")
 """These are no sums: `sql/blend/signals.sql` and `index/signals.py` each work them out."""
-EXTERNAL = {"entity": "entities", "similarity": "embedding", "name_similarity": "name"}
+VECTORS = tuple(f"vector_{role}" for role in ROLES)
+EMBEDDING = tuple(f"embedding_{role}" for role in ROLES)
+"""The signals of each role's prototypes: from word vectors, and from a semantic model's network."""
+EXTERNAL = {
+    "entity": "entities",
+    **dict.fromkeys(VECTORS, "vectors"),
+    **dict.fromkeys(EMBEDDING, "embedding"),
+}
 """Signals that the index is handed, each with its source. They are 0 on a model without them."""
+ORIGINS = ("search", "vectors", "entities", "embedding")
+"""What can name a candidate, in the order of asking."""
 
 
 class Signal(NamedTuple):

@@ -9,12 +9,14 @@ from hierdb.blend import spec
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
 
-MACROS = ("features", "retrieval", "signals", "exact", "reranker", "parts")
+MACROS = ("spelling", "features", "vectors", "retrieval", "signals", "exact", "reranker", "parts")
 COLUMNS = {
     "blend_weights": [weight.name for weight in spec.WEIGHTS],
     "blend_branch_weights": [weight.name for weight in spec.BRANCH_WEIGHTS],
     "blend_categories": [trait.name for trait in spec.TRAITS],
 }
+SLICE = 24
+"""SQL sums this many dimensions in each row: fewer are slow to run, and more are slow to plan."""
 
 
 def install(connection: Connection) -> None:
@@ -35,6 +37,10 @@ def install(connection: Connection) -> None:
         "CREATE OR REPLACE MACRO _hierdb.signal_columns(summed) AS TABLE "
         + _signal_columns().sql("duckdb")
     )
+    connection.execute(
+        "CREATE OR REPLACE MACRO _hierdb.summed_slice(weight, vector, start) AS "
+        + _summed_slice().sql("duckdb")
+    )
     for name in MACROS:
         scripts.run(connection, f"blend/{name}")
 
@@ -42,6 +48,7 @@ def install(connection: Connection) -> None:
 def _values() -> dict[str, object]:
     """The constants, and patterns by which COLUMNS() picks weights."""
     return spec.CONSTANTS | {
+        "slice_width": SLICE,
         "signal_names": list(spec.COLUMN),
         "weights_by_kind": _pattern(w for w in spec.WEIGHTS if w.by_kind),
         "pooled_weights": _pattern(w for w in spec.WEIGHTS if not w.by_kind),
@@ -61,3 +68,9 @@ def _signal_columns() -> exp.Select:
         for name in spec.COLUMN
     )
     return exp.select("text_id", "category_id", *signals).from_("query_table(summed)")
+
+
+def _summed_slice() -> exp.Array:
+    """DuckDB has no sum of lists, so this spells one out."""
+    sums = (f"sum(weight::INTEGER * list_extract(vector, start + {i + 1}))" for i in range(SLICE))
+    return exp.array(*sums, dialect="duckdb")

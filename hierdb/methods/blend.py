@@ -1,5 +1,7 @@
 """The default: search, then let weights learned from the examples choose."""
 
+import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from hierdb import progress
@@ -10,19 +12,37 @@ from hierdb.score.engine import Engine
 from hierdb.score.stored_sql import StoredSql
 from hierdb.store.connection import Connection
 from hierdb.store.reading import Snapshot
-from hierdb.store.settings import is_older_format, write_parameters
+from hierdb.store.settings import is_older_format, read_settings, write_parameters
 from hierdb.store.soundness import blaming_damage
 
 DEFAULT_EMBEDDING = "Xenova/all-MiniLM-L6-v2"
+NO_WORD_MODEL = "none"
 
 
 def fit(connection: Connection, values: Values) -> None:
     from hierdb.blend.train import fitting
 
-    if values["embedding"] and (folder := Path(values["embedding"]).expanduser()).is_dir():
-        values = {**values, "embedding": str(folder.resolve())}
-        write_parameters(connection, METHOD.name, values)
-    fitting.fit(connection, values)
+    values = {**values, **{name: _located(values[name]) for name in ("embedding", "word_model")}}
+    write_parameters(connection, METHOD.name, values)
+    fitting.fit(connection, values | {"word_model": _word_model(values, read_settings(connection))})
+
+
+def _located(model: str) -> str:
+    """A folder by its full path, which tells it from a name on the hub."""
+    folder = Path(model).expanduser()
+    return str(folder.resolve()) if model and model != NO_WORD_MODEL and folder.is_dir() else model
+
+
+def _word_model(values: Values, settings: Mapping[str, str]) -> str:
+    """The sentence model that gives the word vectors, or an empty name."""
+    named = (
+        values["word_model"]
+        or settings.get("word_model")
+        or _located(os.environ.get("HIERDB_WORD_MODEL", ""))
+        or (values["embedding"] if values["embedding"] != DEFAULT_EMBEDDING else "")
+        or (DEFAULT_EMBEDDING if settings["language"] in ("english", "porter") else "")
+    )
+    return "" if named.lower() == NO_WORD_MODEL else named
 
 
 def refresh(connection: Connection, values: Values) -> None:
@@ -57,13 +77,17 @@ METHOD = Method(
             trials=(0, 24, 48),
         ),
         Parameter("shortlist", 64, "how many categories a feature keeps", 1, 10_000, fitted=True),
+        Parameter("vectors", True, "whether to use word vectors where they help", fitted=True),
+        Parameter("word_model", "", "the source of word vectors, by name or folder; or none", fitted=True),
         Parameter("embedding", "", "a sentence embedding, by name or folder", fitted=True),
     ),
     always=True,
+    reusable=("blend_meanings", "blend_name_meanings", "blend_projection"),
     fit=fit,
     refresh=refresh,
     check=check_tables,
     engine=engine,
     needs_engine=lambda values: bool(values["embedding"]),
+    sql_note="without the sentence embedding, which only Python and the command line apply",
     faster_in_memory=True,
 )

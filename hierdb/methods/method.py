@@ -32,6 +32,8 @@ class Method:
     prepared_by: str = "hierdb refit {model} --method {method}"
     inputs: tuple[str, ...] = ()
     """Its tables in `_hierdb` that a user loaded, which `refit` carries over before `fit`."""
+    reusable: tuple[str, ...] = ()
+    """Those that it may be unable to make again, which `refit` carries over too."""
     needs: tuple[str, ...] = ()
     """The methods whose tables it reads."""
     document_tables: tuple[str, ...] = ()
@@ -46,6 +48,8 @@ class Method:
     """Scores in Python: where SQL cannot, or faster."""
     needs_engine: Callable[[Values], bool] | None = None
     """The values for which SQL cannot score."""
+    sql_note: str = ""
+    """For those values, what the public macros say in a column `note`."""
     faster_in_memory: bool = False
     """Whether `engine` is worth its loading time for the other values too."""
 
@@ -57,6 +61,9 @@ class Method:
     def uses_engine(self, values: Values, *, in_memory: bool) -> bool:
         needed = self.needs_engine(values) if self.needs_engine else not self.in_sql
         return needed or (in_memory and self.faster_in_memory)
+
+    def note(self, values: Values) -> str:
+        return self.sql_note if self.needs_engine and self.needs_engine(values) else ""
 
     def values(self, given: Values) -> dict[str, Value]:
         """Every parameter's value: the given one, checked, or else the default."""

@@ -99,6 +99,7 @@ def publish(connection: Connection) -> None:
                 parameters=method.arguments(values),
                 model_id=model_id,
                 has_codes=has_codes,
+                note=method.note(values),
             )
             connection.execute(statement)
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from hierdb import progress
 from hierdb.errors import HierDBError, ModelError, UsageError
+from hierdb.parallel import chunks
 
 FILES = "tokenizer.json", "onnx/model.onnx"
 MODULES, PROMPTS = "modules.json", "config_sentence_transformers.json"
@@ -67,6 +68,15 @@ class Embedder:
             for some in np.array_split(rows, -(-len(rows) * length // TOKENS_AT_ONCE)):
                 vectors[some] = self._pooled(np.array([tokens[row] for row in some]))
         return unit_rows(vectors)
+
+    def with_progress(self, texts: Sequence[str], task: str) -> np.ndarray:
+        vectors = np.empty((len(texts), self.width), np.float32)
+        order = np.argsort([len(text) for text in texts], kind="stable")
+        with progress.task(task, total=len(texts)) as advance:
+            for part in chunks(len(texts), 2048):
+                vectors[order[part]] = self([texts[row] for row in order[part]])
+                advance(part.stop - part.start)
+        return vectors
 
     def _load(self, files: Files, threads: int) -> None:
         import onnxruntime

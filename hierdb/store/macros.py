@@ -26,6 +26,7 @@ def public_macro(
     parameters: Mapping[str, object],
     model_id: str,
     has_codes: bool,
+    note: str = "",
     pretty: bool = False,
 ) -> str:
     """The CREATE MACRO statement of `name`, whose stored `parameters` are named arguments."""
@@ -38,6 +39,8 @@ def public_macro(
                 call.append("expressions", exp.column(parameter, quoted=True))
     if not has_codes:
         body.set("expressions", [column for column in body.expressions if column.name != "code"])
+    if note:
+        body.append("expressions", exp.Literal.string(note).as_("note"))
     first, defaults = SIGNATURES[interface]
     return f"{_header(name, first, {**defaults, **parameters})}\n{written(body, pretty=pretty)}"
 

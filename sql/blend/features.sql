@@ -61,19 +61,15 @@ CREATE OR REPLACE MACRO _hierdb.placed_words(folded) AS TABLE
 SELECT text_id, unnest(range(len(list))) AS place, unnest(list) AS word, len(list) AS words
 FROM (SELECT text_id, words[1:_hierdb.words_read()[1]] AS list FROM _hierdb.split_words(folded));
 
--- placed_words -> each text's distinct known features, weighed by where they first occur. `unit`
+-- understood_words -> each text's distinct known features, weighed by where they first occur. `unit`
 -- scales a text's idf vector of one kind to length 1, and `share` its squares to sum 1.
 CREATE OR REPLACE MACRO _hierdb.text_features(placed) AS TABLE
-WITH _terms AS MATERIALIZED (FROM _hierdb.word_terms(placed)),
-_stems AS MATERIALIZED (
-    SELECT text_id, place, term FROM query_table(placed) JOIN _terms USING (word)
+WITH _stems AS MATERIALIZED (
+    SELECT text_id, place, term FROM query_table(placed) WHERE term IS NOT NULL
 ),
 _leading AS MATERIALIZED (FROM query_table(placed) WHERE place < _hierdb.words_read()[3]),
-_leading_words AS MATERIALIZED (SELECT DISTINCT word FROM _leading),
-_rare_words AS (
-    FROM _leading_words
-    ANTI JOIN (FROM _terms WHERE term IN (FROM _hierdb.blend_pieces)) USING (word)
-),
+_leading_words AS MATERIALIZED (SELECT DISTINCT word, term FROM _leading),
+_rare_words AS (FROM _leading_words ANTI JOIN _hierdb.blend_pieces ON feature = term),
 _within_words AS (
     SELECT word, 0 AS kind, feature FROM _hierdb.pieces('_rare_words')
     UNION ALL

@@ -3,14 +3,16 @@
 -- to the signals. What no word accounts for (biases, sizes, the best signals) is 'other'.
 CREATE OR REPLACE MACRO _hierdb.blend_parts(texts, under, candidates) AS TABLE
 WITH _folded AS MATERIALIZED (FROM _hierdb.openings(texts)),
-_placed AS MATERIALIZED (FROM _hierdb.placed_words('_folded')),
+_written AS MATERIALIZED (FROM _hierdb.placed_words('_folded')),
+_placed AS MATERIALIZED (FROM _hierdb.understood_words('_written')),
 _query AS MATERIALIZED (FROM _hierdb.text_features('_placed')),
 _postings AS MATERIALIZED (FROM _hierdb.blend_postings('_query', under)),
+_vectors AS MATERIALIZED (FROM _hierdb.text_vectors('_placed', '_query')),
 _chosen AS MATERIALIZED (
-    FROM _hierdb.blend_candidates(texts, '_query', '_postings', under, candidates)
+    FROM _hierdb.blend_candidates(texts, '_query', '_postings', '_vectors', under, candidates)
 ),
 _signalled AS MATERIALIZED (
-    FROM _hierdb.candidate_signals('_placed', '_query', '_postings', '_chosen')
+    FROM _hierdb.candidate_signals('_placed', '_query', '_postings', '_vectors', '_chosen')
 ),
 _units AS MATERIALIZED (FROM _hierdb.blend_units('_signalled')),
 _matches AS (FROM _hierdb.exact_matches('_folded', '_placed', under)),
@@ -42,6 +44,11 @@ _branch_hits AS (
     FROM _hierdb.relatives('_chosen')
     JOIN _hierdb.branch_hits('_query', '_chosen') USING (text_id, node_id)
 ),
+_nearest AS MATERIALIZED (
+    FROM _hierdb.prototype_hits('_vectors', '_chosen')
+    WHERE cosine > 0
+    QUALIFY row_number() OVER (PARTITION BY text_id, category_id, role ORDER BY cosine DESC, fingerprint) = 1
+),
 _by_feature AS (
     SELECT text_id, category_id, kind, place, source, slope * value AS part
     FROM (
@@ -54,6 +61,14 @@ _by_feature AS (
         SELECT text_id, category_id, 0, place, name, source, value
         FROM _branch_hits UNPIVOT (value FOR weight IN (COLUMNS(_hierdb.branch_weights())))
         JOIN _hierdb.blend_signals USING (weight, relative)
+        UNION ALL
+        SELECT
+            text_id, category_id, kind, place, 'vector_' || role,
+            CASE WHEN role = 'name' THEN 'name' ELSE 'vectors' END,
+            scale * weight * list_dot_product(terms.vector, prototype) / _hierdb.prototype_length() ^ 2
+        FROM _nearest
+        JOIN _hierdb.vector_terms('_placed', '_query') AS terms USING (text_id)
+        WHERE is_meaning OR NOT meanings_only
     )
     JOIN _slopes USING (text_id, category_id, signal)
 ),
@@ -76,9 +91,14 @@ _by_word AS MATERIALIZED (
     FROM _signalled UNPIVOT (value FOR signal IN (COLUMNS(* EXCLUDE (text_id, category_id))))
     JOIN _slopes USING (text_id, category_id, signal)
     JOIN _hierdb.blend_signals ON name = signal
-    WHERE weight IS NULL AND source <> 'other'
+    WHERE weight IS NULL AND source IN ('entities', 'embedding')
 )
 FROM _by_word
+UNION ALL
+SELECT text_id, category_id, min(left(text, 200)), 'nearest example', 0
+FROM _nearest
+JOIN _hierdb.documents USING (category_id, fingerprint)
+GROUP BY text_id, category_id
 UNION ALL
 SELECT
     text_id, category_id, '(exact match)',

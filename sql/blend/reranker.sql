@@ -70,14 +70,16 @@ FROM (SELECT *, exp(-shift) + sum(odds) OVER (PARTITION BY text_id) AS total FRO
 
 CREATE OR REPLACE MACRO _hierdb.blend_scores(texts, under, candidates) AS TABLE
 WITH _folded AS MATERIALIZED (FROM _hierdb.openings(texts)),
-_placed AS MATERIALIZED (FROM _hierdb.placed_words('_folded')),
+_written AS MATERIALIZED (FROM _hierdb.placed_words('_folded')),
+_placed AS MATERIALIZED (FROM _hierdb.understood_words('_written')),
 _query AS MATERIALIZED (FROM _hierdb.text_features('_placed')),
 _postings AS MATERIALIZED (FROM _hierdb.blend_postings('_query', under)),
+_vectors AS MATERIALIZED (FROM _hierdb.text_vectors('_placed', '_query')),
 _chosen AS MATERIALIZED (
-    FROM _hierdb.blend_candidates(texts, '_query', '_postings', under, candidates)
+    FROM _hierdb.blend_candidates(texts, '_query', '_postings', '_vectors', under, candidates)
 ),
 _signalled AS MATERIALIZED (
-    FROM _hierdb.candidate_signals('_placed', '_query', '_postings', '_chosen')
+    FROM _hierdb.candidate_signals('_placed', '_query', '_postings', '_vectors', '_chosen')
 ),
 _units AS (FROM _hierdb.blend_units('_signalled')),
 _matches AS (FROM _hierdb.exact_matches('_folded', '_placed', under))

@@ -48,22 +48,24 @@ SELECT text_id, 0 AS category_id, 0e0 AS value FROM query_table(texts) WHERE fal
 
 -- SQL cannot embed a text. To explain one on a semantic model, Python sets this variable.
 CREATE OR REPLACE MACRO _hierdb.given_similarities() AS
-    getvariable('hierdb_similarities')::STRUCT(id INTEGER, signals DOUBLE[])[];
+    getvariable('hierdb_similarities')::STRUCT(
+        category_id INTEGER, embedding_trained DOUBLE, embedding_example DOUBLE,
+        embedding_centroid DOUBLE, embedding_name DOUBLE
+    )[];
 
 -- The candidates from all sources, each with its row of blend_categories.
-CREATE OR REPLACE MACRO _hierdb.blend_candidates(texts, query, postings, under, candidates) AS TABLE
+CREATE OR REPLACE MACRO _hierdb.blend_candidates(texts, query, postings, vectors, under, candidates) AS TABLE
 SELECT *
 FROM (
-    SELECT
-        text_id, category_id, max(value) AS entity,
-        coalesce(max(similarities[1]), 0) AS similarity, coalesce(max(similarities[2]), 0) AS name_similarity
+    SELECT text_id, category_id, max(COLUMNS(* EXCLUDE (text_id, category_id)))
     FROM (
-        SELECT text_id, category_id, 0e0 AS value, NULL::DOUBLE[] AS similarities
         FROM _hierdb.blend_search(query, postings, under, candidates)
-        UNION ALL
-        SELECT text_id, category_id, value, NULL FROM _hierdb.entity_signal(texts, under)
-        UNION ALL
-        SELECT 0, given.id, 0, given.signals FROM (SELECT unnest(_hierdb.given_similarities()) AS given)
+        UNION ALL BY NAME
+        FROM _hierdb.vector_search(vectors, under)
+        UNION ALL BY NAME
+        SELECT text_id, category_id, value AS entity FROM _hierdb.entity_signal(texts, under)
+        UNION ALL BY NAME
+        SELECT 0 AS text_id, unnest(_hierdb.given_similarities(), recursive := true)
     )
     GROUP BY text_id, category_id
 )

@@ -31,7 +31,7 @@ SELECT text_id, category_id, unnest(relatives) AS node_id, unnest([0, 1, 2, 3]) 
 FROM query_table(chosen);
 
 -- A column for each signal of each candidate.
-CREATE OR REPLACE MACRO _hierdb.candidate_signals(placed, query, postings, chosen) AS TABLE
+CREATE OR REPLACE MACRO _hierdb.candidate_signals(placed, query, postings, vectors, chosen) AS TABLE
 WITH _by_kind AS (
     SELECT text_id, category_id, kind, sum(COLUMNS(* EXCLUDE (text_id, category_id, kind)))
     FROM (SELECT * EXCLUDE (place, examples_share) FROM _hierdb.own_hits(query, postings, chosen))
@@ -79,5 +79,6 @@ _summed AS (
     JOIN _lengths USING (text_id)
     LEFT JOIN _own USING (text_id, category_id)
     LEFT JOIN _relatives USING (text_id, category_id)
+    LEFT JOIN _hierdb.vector_signals(vectors, chosen) USING (text_id, category_id)
 )
 FROM _hierdb.signal_columns('_summed');

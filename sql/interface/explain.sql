@@ -21,7 +21,8 @@ _by_source AS (
         sum(part) AS score,
         sum(if(source = 'examples', part, 0)) AS examples,
         sum(if(source = 'ancestors', part, 0)) AS ancestors,
-        sum(if(source = 'name', part, 0)) AS from_name
+        sum(if(source = 'name', part, 0)) AS from_name,
+        max(if(source = 'nearest example', word, NULL)) AS nearest_example
     FROM _shown_parts
     GROUP BY category_id
 ),
@@ -46,7 +47,8 @@ SELECT
     round(ancestors, 6) AS ancestors,
     round(from_name, 6) AS name,
     round(score - examples - ancestors - from_name, 6) + 0 AS other,
-    coalesce(words, []) AS words
+    coalesce(words, []) AS words,
+    nearest_example
 FROM _shown
 JOIN _hierdb.categories USING (category_id)
 LEFT JOIN _by_source USING (category_id)

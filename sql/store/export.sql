@@ -12,6 +12,8 @@ WHERE is_example
         GROUP BY bag
         HAVING count(DISTINCT fingerprint) > 1 AND count(DISTINCT category_id) > 1
     );
+UPDATE _hierdb.blend_prototypes SET fingerprint = NULL;
+UPDATE _hierdb.blend_embeddings SET fingerprint = NULL;
 
 -- In scripts without spaces, the pairs of characters are words. Those that only one text holds chain
 -- together as pairs of stems would, so they go from here, and from every table with a `term`.
@@ -39,6 +41,8 @@ WHERE feature IN (SELECT unnest([term, '_' || term || '_']) FROM work_private_te
 DELETE FROM _hierdb.blend_features WHERE feature_id IN (FROM work_private_features);
 DELETE FROM _hierdb.blend_weights WHERE feature_id IN (FROM work_private_features);
 DELETE FROM _hierdb.blend_branch_weights WHERE feature_id IN (FROM work_private_features);
+DELETE FROM _hierdb.blend_vectors WHERE feature_id IN (FROM work_private_features);
+DELETE FROM _hierdb.blend_meanings WHERE NOT is_general AND word IN (FROM work_private_terms);
 DELETE FROM _hierdb.blend_pieces WHERE feature IN (FROM work_private_terms);
 
 -- The tables stay, empty, because macros name them.

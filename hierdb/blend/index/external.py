@@ -1,16 +1,23 @@
-"""Signals that come from outside the index: entities, and on a semantic model the embedding."""
+"""Evidence that is worked out for many texts at once: entities, and on a semantic model the embedding."""
+
+from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
 
-from hierdb.blend.index import embeddings
-from hierdb.blend.index.index import External
+from hierdb.blend.index.embeddings import as_text_vectors, embedded
+from hierdb.blend.index.index import Evidence
+from hierdb.blend.index.prototypes import OF_SENTENCES, Prototypes
+from hierdb.blend.spec import COLUMN
 from hierdb.blend.text.strings import Strings
 from hierdb.blend.text.words import Lexicon
 from hierdb.score.embedding import Embedder
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
 from hierdb.store.reading import Snapshot
+
+Source = Callable[[slice], Evidence]
+"""The evidence on any part of some texts."""
 
 
 class Sources:
@@ -23,32 +30,30 @@ class Sources:
         self._embedder = Embedder(embedding, threads, pin) if embedding else None
         if self._embedder:
             with snapshot.cursor() as cursor:
-                self._embeddings = embeddings.load_embeddings(
-                    cursor, categories, self._embedder.width
-                )
+                width = self._embedder.width
+                self._prototypes = Prototypes.load(cursor, OF_SENTENCES, categories, width)
 
-    def signals(
-        self, texts: Strings, under: str | None, allowed: np.ndarray
-    ) -> dict[str, External]:
-        """Those of `spec.EXTERNAL` that are not 0 throughout."""
-        entities = self._entities(texts, under) if self._enriched else {}
+    def of(self, texts: Strings, under: str | None, allowed: np.ndarray) -> list[Source]:
+        """Those that have something to say."""
+        entities = self._entities(texts, under) if self._enriched else []
         if not self._embedder:
             return entities
-        vectors = embeddings.text_vectors(self._embedder, texts.arrow().to_pylist())
-        return entities | self._embeddings.signals(vectors, allowed)
+        vectors = as_text_vectors(embedded(self._embedder, texts.arrow().to_pylist()))
+        evidence, everywhere = self._prototypes.evidence, under is not None
+        return [*entities, lambda part: evidence(vectors[part], allowed, everywhere=everywhere)]
 
-    def _entities(self, texts: Strings, under: str | None) -> dict[str, External]:
+    def _entities(self, texts: Strings, under: str | None) -> list[Source]:
         # Only an entity with an unknown word counts, and asking SQL takes long.
         asked = self._lexicon.may_hold_unknown_word(texts)
         if not asked.any():
-            return {}
+            return []
         with self._snapshot.cursor() as cursor:
             rows = pa.table({"text_id": np.arange(texts.size), "text": texts.arrow()})
             cursor.register("work_entity_texts", rows.filter(asked))
-            return entity_signal(scripts.run(cursor, "blend/entities", under=under), texts.size)
+            return [entity_signal(scripts.run(cursor, "blend/entities", under=under), texts.size)]
 
 
-def entity_signal(result: Connection, texts: int) -> dict[str, External]:
+def entity_signal(result: Connection, texts: int) -> Source:
     """A signal that is 0 but for the rows of (text_id, category_id, value, place) just queried."""
     rows = result.fetchnumpy()
     shape = texts, scripts.scalar(result, "SELECT _hierdb.links_of_a_text()")
@@ -56,8 +61,11 @@ def entity_signal(result: Connection, texts: int) -> dict[str, External]:
     suggested[rows["text_id"], rows["place"]] = rows["category_id"]
     values[rows["text_id"], rows["place"]] = rows["value"]
 
-    def of_candidates(part: slice, candidates: np.ndarray) -> np.ndarray:
-        same = candidates[:, :, None] == suggested[part, None, :]
-        return (same * values[part, None, :]).sum(axis=2)
+    def evidence(part: slice) -> Evidence:
+        def write(candidates: np.ndarray, signals: np.ndarray) -> None:
+            same = candidates[:, :, None] == suggested[part, None, :]
+            signals[:, :, COLUMN["entity"]] = (same * values[part, None, :]).sum(axis=2)
 
-    return {"entity": External(suggested, of_candidates)}
+        return Evidence("entities", suggested[part], write)
+
+    return evidence

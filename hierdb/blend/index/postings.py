@@ -6,7 +6,7 @@ import numpy as np
 
 from hierdb.blend import spec
 from hierdb.blend.text.features import KIND_BITS, KIND_MASK, MOST_FEATURES, Found
-from hierdb.jit import inlined, kernel
+from hierdb.jit import inlined, kernel, prefetch
 
 KINDS = len(spec.KINDS)
 _MOST_MARKED = 1024  # the four relatives of each of the most candidates
@@ -94,6 +94,8 @@ def join(
     starts, categories, _, _ = postings
     _, _, slots, marked, rows, owners = scratch
     found = np.uint64(0)
+    for i in range(np.uint64(first), np.uint64(last)):
+        prefetch(categories, starts[np.uint32(ids[i])])
     for i in range(np.uint64(first), np.uint64(last)):
         start, end = starts[np.uint32(ids[i])], starts[np.uint32(ids[i] + 1)]
         if end - start <= np.uint64(8 * count):

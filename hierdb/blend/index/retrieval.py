@@ -71,7 +71,7 @@ def search(
                 totals[category] += unit * weights[row]
         _take_best(totals, touched, seen, allowed, keys)
         for i in range(count):
-            candidates[text, i] = _ID_ROOM - 1 - keys[i] % _ID_ROOM if keys[i] >= 0 else -1
+            candidates[text, i] = ranked_id(keys[i])
     return candidates
 
 
@@ -87,13 +87,24 @@ def _take_best(
         category = touched[i]
         total, totals[category] = totals[category], 0
         if total > floor and allowed[category]:
-            _insert(keys, np.int64(total * _SCORE_SCALE + 0.5) * _ID_ROOM + _ID_ROOM - 1 - category)
+            keep_largest(keys, rank_key(np.int64(total * _SCORE_SCALE + 0.5), category))
             floor = max(0, keys[len(keys) - 1] // _ID_ROOM - 1) * (1 / _SCORE_SCALE)
 
 
 @inlined
-def _insert(descending: np.ndarray, key: int) -> None:
-    """Keep the largest keys. It has no branch to mispredict."""
+def rank_key(score: int, id: int) -> int:
+    """One number that sorts by score, and then puts the lower id first."""
+    return score * _ID_ROOM + _ID_ROOM - 1 - id
+
+
+@inlined
+def ranked_id(key: int) -> int:
+    return _ID_ROOM - 1 - key % _ID_ROOM if key >= 0 else -1
+
+
+@inlined
+def keep_largest(descending: np.ndarray, key: int) -> None:
+    """It has no branch to mispredict."""
     for i in range(len(descending) - 1, 0, -1):
         descending[i] = max(descending[i], min(descending[i - 1], key))
     descending[0] = max(descending[0], key)

@@ -6,7 +6,7 @@ import numpy as np
 
 from hierdb.blend.index.postings import KINDS, Postings, Query, Scratch, join, mark, unmark
 from hierdb.blend.spec import BRANCH_WEIGHTS, COLUMN, RELATIVES, SIGNALS, STEM, TRAITS, WEIGHTS
-from hierdb.jit import row_adder, summing
+from hierdb.jit import prefetch, row_adder, summing
 
 _OWN, _BRANCH, _RELATIVES, _TRAITS = map(len, (WEIGHTS, BRANCH_WEIGHTS, RELATIVES, TRAITS))
 _add_own, _add_branch = row_adder(_OWN), row_adder(_BRANCH)
@@ -23,6 +23,7 @@ _TRAIT_COLUMNS = np.array([COLUMN[trait.name] for trait in TRAITS])
 _USUAL_LENGTH, _LENGTH_GAP, _SHORTNESS, _KNOWN_SHARE = (
     COLUMN[name] for name in ("usual_length", "length_gap", "shortness", "known_share")
 )
+_AHEAD = np.uint64(32)  # hits, for which `Scratch` has room to spare
 _NORMS = np.array([weight.norm for weight in WEIGHTS])
 
 
@@ -55,6 +56,7 @@ def _own_signals(
         present = mark(candidates, text, scratch)
         for hit in range(join(own, ids, starts[text], starts[text + 1], present, scratch)):
             row, i = rows[hit], owners[hit]
+            prefetch(columns, np.uint64(rows[hit + _AHEAD]) * np.uint64(_OWN))
             _add_own(
                 sums, kinds[i] * (count + 1) + slots[categories[row]], emphasis[i], columns, row
             )

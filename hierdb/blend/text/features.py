@@ -39,6 +39,10 @@ class Found(NamedTuple):
     words: np.ndarray
     """The number of words read from each text."""
 
+    def sliced(self, part: slice) -> "Found":
+        starts = self.starts[part.start : part.stop + 1]
+        return Found(starts, self.ids, self.marks, self.words[part])
+
 
 class Reader:
     """Turns texts' words into the ids of a table with the rows (feature_id, kind, feature)."""

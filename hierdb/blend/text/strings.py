@@ -80,7 +80,12 @@ def mixed(key: np.uint64, value: np.uint64) -> np.uint64:
 
 @inlined
 def key_of(data: np.ndarray, start: int, end: int) -> np.uint64:
-    key = _MULTIPLIER
+    return fed(_MULTIPLIER, data, start, end)
+
+
+@inlined
+def fed(key: np.uint64, data: np.ndarray, start: int, end: int) -> np.uint64:
+    """The key of a string with these bytes added."""
     for i in range(np.uint64(start), np.uint64(end)):
         key = mixed(key, np.uint64(data[i]))
     return key

@@ -1,7 +1,6 @@
 """The examples and names of the categories in work_blend_scope, as features."""
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -43,10 +42,6 @@ class Examples(NamedTuple):
         found = Found(matrix.indptr.astype(np.int64), matrix.indices, matrix.data, words[rows])
         return Examples(found, *(column[rows] for column in self[1:]))
 
-    def sliced(self, part: slice) -> Found:
-        starts, ids, marks, words = self.found
-        return Found(starts[part.start : part.stop + 1], ids, marks, words[part])
-
 
 class Corpus:
     def __init__(self, connection: Connection) -> None:
@@ -79,15 +74,13 @@ class Corpus:
         release_memory(connection)
         self.kinds = np.array(self.features["kind"], np.uint8)
         pieces = self.features["feature"].filter(self.features["common"])
-        reader = Reader(self.lexicon, self.features, pieces)
-        self.names = reader.find(self.lexicon.words(names))
+        self.reader = Reader(self.lexicon, self.features, pieces)
+        self.names = self.reader.find(self.lexicon.words(names))
         name_sizes = np.append(0, np.diff(self.names.starts)[self.lineages].cumsum())
         self.path_sizes = np.diff(name_sizes[self.lineage_starts])
 
         self._examples, self.occurrences, by_example, exact = Spool(self.folder), 0, [], []
-        for (found, *rest), keys in in_parallel(
-            partial(self._featured, reader), texts, self.threads
-        ):
+        for (found, *rest), keys in in_parallel(self._featured, texts, self.threads):
             self._examples.append([*found, *rest])
             self.occurrences += len(found.ids)
             by_example.append([found.words, *rest])
@@ -103,6 +96,11 @@ class Corpus:
         padded = np.full((len(depths), depths.max()), -1, np.int32)
         padded[np.arange(depths.max()) < depths[:, None]] = self.lineages
         return padded
+
+    def evened(self, categories: np.ndarray, counts_as: np.ndarray) -> np.ndarray:
+        """What examples count as, given how they seem to have been picked."""
+        shares = np.minimum(1, MOST_IF_PICKED / np.bincount(categories)[categories])
+        return (counts_as * shares**self._few_categories).astype(np.float32)
 
     def blocks(self) -> Iterator[Examples]:
         """The examples of each of `ranges`, in order of category."""
@@ -126,15 +124,14 @@ class Corpus:
         )
         return rows.sort_by("split")["text"].combine_chunks()
 
-    def _featured(self, reader: Reader, block: list[np.ndarray]) -> tuple[Examples, pa.Table]:
+    def _featured(self, block: list[np.ndarray]) -> tuple[Examples, pa.Table]:
         """A spooled block's examples, and their rows of blend_exact."""
         data, starts, categories, splits, counts_as, weights, fingerprints = block
         words = self.lexicon.words(Strings.over(data, starts))
-        shares = np.minimum(1, MOST_IF_PICKED / np.bincount(categories)[categories])
-        counts_as = (counts_as * shares**self._few_categories).astype(np.float32)
+        counts_as = self.evened(categories, counts_as)
         keys = {"bag": self.lexicon.bags(words), "fingerprint": fingerprints}
         exact = pa.table(keys | {"category_id": categories, "weight": weights}).filter(splits >= 0)
-        return Examples(reader.find(words), categories, splits, counts_as), exact
+        return Examples(self.reader.find(words), categories, splits, counts_as), exact
 
     def _spooled(self, spool: Spool) -> Iterator[tuple[Strings, np.ndarray]]:
         for first, last in self.ranges:

@@ -12,8 +12,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.optimize import minimize
 
-from hierdb.blend.index.external import entity_signal
-from hierdb.blend.index.index import External
+from hierdb.blend.index.external import Source, entity_signal
 from hierdb.blend.index.reranker import Reranker
 from hierdb.blend.spec import COLUMN
 from hierdb.blend.train.held_out import HeldOut, surprise
@@ -22,7 +21,7 @@ from hierdb.store import scripts
 from hierdb.store.connection import Connection
 from hierdb.store.settings import read_parameters
 
-ENTITY, SEARCH = COLUMN["entity"], COLUMN["search"]
+ENTITY = COLUMN["entity"]
 PRIOR_SPREAD = 4.0
 """About how far the two weights lie from the prior's on single data sets."""
 LINKING = {"weighting": str, "alpha": float, "links": int, "temperature": float}
@@ -33,7 +32,7 @@ def held_out_entities(
     texts: Callable[[], pa.Array],
     truths: np.ndarray,
     answerable: np.ndarray,
-) -> dict[str, External]:
+) -> list[Source]:
     """The signal of a fold's documents, or none if the model has no concept graph.
 
     The stored links were derived from those very documents, and would give their categories away.
@@ -41,27 +40,14 @@ def held_out_entities(
     """
     stored = read_parameters(connection).get("probase")
     if stored is None:
-        return {}
+        return []
     from hierdb.learn import linking
 
     rows = {"text_id": np.arange(len(truths)), "category_id": truths, "text": texts()}
     connection.register("work_held_out", pa.table(rows))
     connection.register("work_answerable", pa.table({"category_id": np.flatnonzero(answerable)}))
     linking.link_held_out(connection, {name: kind(stored[name]) for name, kind in LINKING.items()})
-    return entity_signal(scripts.run(connection, "concepts/held_out_signal"), len(truths))
-
-
-def without_entities(held_out: HeldOut, count: int) -> HeldOut:
-    """What the search for `count` candidates would have given alone."""
-    if held_out.candidates.shape[1] <= count:
-        return held_out
-    candidates, signals = held_out.candidates[:, :count].copy(), held_out.signals[:, :count].copy()
-    added = (signals[:, :, ENTITY] > 0) & (signals[:, :, SEARCH] == 0)
-    candidates[added], signals[added], signals[:, :, ENTITY] = -1, 0, 0
-    cut = held_out._replace(
-        candidates=candidates, signals=signals, offsets=held_out.offsets[:, :count]
-    )
-    return cut.taken(candidates[:, 0] >= 0)
+    return [entity_signal(scripts.run(connection, "concepts/held_out_signal"), len(truths))]
 
 
 def with_entities(reranker: Reranker, held_out: HeldOut) -> Reranker:

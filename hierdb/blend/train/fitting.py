@@ -4,21 +4,23 @@ from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from hierdb import progress
 from hierdb.blend import stored_spec
-from hierdb.blend.index.index import External, Index
+from hierdb.blend.index.external import Source
+from hierdb.blend.index.index import Index
 from hierdb.blend.index.loading import candidate_count
 from hierdb.blend.train.corpus import Corpus, Examples, Span
 from hierdb.blend.train.deriving import Derived
-from hierdb.blend.train.embeddings import Embedded
 from hierdb.blend.train.entities import held_out_entities
 from hierdb.blend.train.hard_negatives import Progress, Trainer
 from hierdb.blend.train.held_out import HeldOut
 from hierdb.blend.train.reranker import FEWEST_TEXTS, Taxonomy
-from hierdb.blend.train.reranker_tables import store_plain_reranker, store_semantic_reranker
+from hierdb.blend.train.reranker_tables import store_rerankers
 from hierdb.blend.train.selection import size_offsets
 from hierdb.blend.train.storing import store
+from hierdb.blend.train.vectors.folds import VectorFolds
 from hierdb.parallel import chunks, in_parallel
 from hierdb.parameters import Values
 from hierdb.store import scripts
@@ -32,23 +34,26 @@ MOST_PASSES, TRAINING_FEATURES = 3, 24_000_000
 
 def fit(connection: Connection, values: Values) -> None:
     folds = _folds(scripts.scalar(connection, "SELECT count(*) FROM _hierdb.documents"))
-    with progress.task("Learning", total=len(folds) + 4) as advance:
+    # On matrices this small, BLAS's threads only wait for each other and take the cores from ours.
+    with progress.task("Learning", total=len(folds) + 4) as advance, threadpool_limits(1):
         stored_spec.install(connection)
         scripts.run(connection, "blend/train/scope", everything=True)
         scripts.run(connection, "blend/train/forget", everything=True)
-        fitting = _Fitting(Corpus(connection), values)
+        fitting = _Fitting(Corpus(connection), values, folds)
         advance(1)
         for fold, offsets in zip(folds, size_offsets(fitting.corpus, folds), strict=True):
             fitting.hold_out(fold, offsets)
             advance(1)
-        store_plain_reranker(connection, fitting.plain, fitting.taxonomy, fitting.candidates)
-        if fitting.embedded:
-            store_semantic_reranker(connection, fitting.semantic, fitting.taxonomy)
-            fitting.embedded.store()
+        held_out = fitting.vectors.weed_out(HeldOut.joined(fitting.held_out))
+        taxonomy = fitting.taxonomy._replace(has_meanings=fitting.vectors.has_meanings)
+        store_rerankers(connection, held_out, taxonomy, semantic=bool(values["embedding"]))
+        del held_out
         advance(1)
         derived, learned = fitting.finish(folds)
         advance(1)
         store(fitting.corpus, derived, learned)
+        fitting.vectors.store()
+        scripts.run(connection, "blend/train/store_spellings")
         advance(1)
 
 
@@ -61,7 +66,7 @@ def _folds(documents: int) -> list[Span]:
 
 
 class _Fitting:
-    def __init__(self, corpus: Corpus, values: Values) -> None:
+    def __init__(self, corpus: Corpus, values: Values, folds: list[Span]) -> None:
         self.corpus, self._shortlist = corpus, values["shortlist"]
         ((answers,),) = scripts.run(corpus.connection, "blend/train/answerable").fetchall()
         self.taxonomy = Taxonomy(answers, corpus.padded_lineages(), corpus.narrowness)
@@ -69,17 +74,15 @@ class _Fitting:
         self._share = TRAINING_FEATURES / max(1, corpus.occurrences)
         self._passes = min(MOST_PASSES, max(1, int(self._share)))
         self._progress: Progress
-        self.embedded = (
-            Embedded(corpus.connection, values["embedding"]) if values["embedding"] else None
-        )
-        self.plain: list[HeldOut] = []
-        self.semantic: list[HeldOut] = []
+        self.vectors = VectorFolds(corpus, values, folds)
+        self.held_out: list[HeldOut] = []
 
     def hold_out(self, fold: Span, offsets: np.ndarray) -> None:
         """Gather the signals of a fold's texts, from a model that never saw them."""
         corpus, (start, end) = self.corpus, fold
         derived = Derived(corpus, self._shortlist, fold)
         index = derived.index()
+        self.vectors.start(index)
         trainer = Trainer(index, self.candidates, corpus.threads)
         trainer.train(corpus.between((0, start), (end, end + self._share)), self._passes)
         self._progress, examples = trainer.progress(), corpus.between(fold)
@@ -87,22 +90,18 @@ class _Fitting:
         del derived, trainer
         texts = cache(lambda: corpus.texts_of(fold))
         entities = held_out_entities(corpus.connection, texts, examples.categories, index.allowed)
-        self.plain += self._signalled(index, examples, offsets, entities)
-        if self.embedded:
-            vectors = self.embedded.vectors(texts().to_pylist())
-            similarities = self.embedded.embeddings(fold).signals(vectors, index.allowed)
-            self.semantic += self._signalled(index, examples, offsets, entities | similarities)
+        sources = self.vectors.next_sources(texts, examples.found, index.allowed) + entities
+        self.held_out += self._signalled(index, examples, offsets, sources)
 
     def _signalled(
-        self, index: Index, examples: Examples, offsets: np.ndarray, external: dict[str, External]
+        self, index: Index, examples: Examples, offsets: np.ndarray, sources: list[Source]
     ) -> Iterator[HeldOut]:
         def signalled(part: slice) -> HeldOut:
-            found = examples.sliced(part)
-            candidates, signals = index.signals(found, self.candidates, external, part)
+            found, evidence = examples.found.sliced(part), [source(part) for source in sources]
+            candidates, signals, origins = index.signals(found, self.candidates, evidence)
             truths, splits = examples.categories[part], examples.splits[part]
-            rows = HeldOut(
-                candidates, signals.astype(np.float32), truths, splits, offsets[candidates]
-            )
+            signals = signals.astype(np.float32)
+            rows = HeldOut(candidates, signals, origins, truths, splits, offsets[candidates])
             return rows.taken((candidates[:, 0] >= 0) & index.allowed[truths])
 
         return in_parallel(signalled, chunks(len(examples.splits)), self.corpus.threads)
@@ -111,6 +110,7 @@ class _Fitting:
         """The weights of all documents, and what training adds to each row."""
         derived = Derived(self.corpus, self._shortlist)
         index = derived.index()
+        self.vectors.start(index)
         trainer = Trainer(index, self.candidates, self.corpus.threads)
         # One fold is a small part of a large corpus, and the training on the rest still holds.
         if len(folds) == 1:

@@ -50,9 +50,10 @@ class Trainer:
 
     def train(self, examples: Examples, passes: int) -> None:
         def hits(part: slice) -> tuple[Hits, np.ndarray]:
-            query, candidates = self._index.search(examples.sliced(part), self._count)
-            truths = examples.categories[part]
-            nodes = np.column_stack([truths, _negatives(candidates, truths, examples.splits[part])])
+            query, candidates = self._index.search(examples.found.sliced(part), self._count)
+            truths, splits = examples.categories[part], examples.splits[part]
+            texts = np.diff(splits, prepend=splits[0]).astype(bool).cumsum()  # one split, one text
+            nodes = np.column_stack([truths, negatives(candidates, truths, texts)])
             return _hits(query, nodes, self._own, self._index.scratch()), examples.weights[part]
 
         parts, random = chunks(len(examples.splits), 1024), np.random.default_rng(0)
@@ -75,12 +76,12 @@ class Trainer:
         return row_keys(self._own.features(), self._own.categories)
 
 
-def _negatives(candidates: np.ndarray, truths: np.ndarray, splits: np.ndarray) -> np.ndarray:
-    """A text's other categories are no negatives. Its rows have one split, and stand together."""
-    texts = np.diff(splits, prepend=splits[0]).astype(bool).cumsum()
-    if texts[-1] == len(texts) - 1:
-        return candidates
-    is_right = np.isin(row_keys(texts[:, None], candidates), row_keys(texts, truths))
+def negatives(candidates: np.ndarray, truths: np.ndarray, texts: np.ndarray) -> np.ndarray:
+    """The candidates, with -1 for any category of the same text. `texts` numbers them from 0."""
+    is_right = candidates == truths[:, None]
+    repeated = np.flatnonzero(np.bincount(texts)[texts] > 1)
+    keys = row_keys(texts[repeated, None], candidates[repeated])
+    is_right[repeated] = np.isin(keys, row_keys(texts[repeated], truths[repeated]))
     return np.where(is_right, -1, candidates)
 
 

@@ -6,6 +6,7 @@
 """
 
 import tomllib
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -20,15 +21,19 @@ def fitted() -> dict[str, Any]:
     return tomllib.loads(files("hierdb.blend").joinpath("prior.toml").read_text("utf-8"))
 
 
-def prior(answers: int, semantic: bool, narrowness: float) -> np.ndarray:
+def prior(answers: int, sources: Sequence[str], narrowness: float) -> np.ndarray:
     """The weights on the signals, then on their maxima, and last the bias.
 
+    `sources` are those of pretrained meaning that the model has: vectors, an embedding, or both.
     Where only a corner of the taxonomy has examples, that corner covers every long text best. So
     a prior that was fitted on such models takes over, as far as the examples are narrow.
     """
-    if semantic:
-        return _weights("semantic", answers)
-    return (1 - narrowness) * _weights("plain", answers) + narrowness * _weights("narrow", answers)
+    usual, narrow = (_weights(table_name(sources, narrow=on), answers) for on in (False, True))
+    return (1 - narrowness) * usual + narrowness * narrow
+
+
+def table_name(sources: Sequence[str], *, narrow: bool) -> str:
+    return "_".join(["words", *sources, *["narrow"] * narrow])
 
 
 def _weights(table: str, answers: int) -> np.ndarray:

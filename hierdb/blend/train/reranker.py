@@ -3,10 +3,10 @@
 Both parts see each signal, and its gap to the best candidate's.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from hierdb.blend.index.reranker import Reranker
 from hierdb.blend.spec import COLUMN, TRAITS
@@ -30,10 +30,12 @@ class Taxonomy(NamedTuple):
     """Categories by depth, padded with -1."""
     narrowness: float = 0
     """Of the examples; see sql/blend/train/narrowness.sql."""
+    has_meanings: bool = False
 
 
 def fit_reranker(held_out: HeldOut, taxonomy: Taxonomy, *, semantic: bool = False) -> Reranker:
-    untrained = prior_reranker(taxonomy.answers, semantic, taxonomy.narrowness)
+    sources = ["vectors"] * taxonomy.has_meanings + ["embedding"] * semantic
+    untrained = prior_reranker(taxonomy.answers, sources, taxonomy.narrowness)
     texts, text_of = np.unique(held_out.splits, return_inverse=True)
     if len(texts) < FEWEST_TEXTS:
         return untrained
@@ -58,8 +60,8 @@ def fit_reranker(held_out: HeldOut, taxonomy: Taxonomy, *, semantic: bool = Fals
     return rescaled(reranker, 1 + share * (scale - 1), share * shift)
 
 
-def prior_reranker(answers: int, semantic: bool, narrowness: float = 0) -> Reranker:
-    *linear, constant = prior(answers, semantic, narrowness)
+def prior_reranker(answers: int, sources: Sequence[str], narrowness: float = 0) -> Reranker:
+    *linear, constant = prior(answers, sources, narrowness)
     weights, bias = np.zeros((2 * _WIDTH, HIDDEN + 2)), np.zeros(HIDDEN + 2)
     weights[:, -2:], bias[-2:] = np.outer(linear, [1, -1]), (constant, -constant)
     return Reranker(bias, weights[:_WIDTH], weights[_WIDTH:], np.append(np.zeros(HIDDEN), [1, -1]))
@@ -89,8 +91,7 @@ def _learned(held_out: HeldOut, untrained: Reranker, lineages: np.ndarray) -> Pa
     inputs /= spread
     base_scores = np.where(present, held_out.scores(untrained), -1e4).astype(np.float32)
     lists = network.Lists(inputs, base_scores, held_out.right, _nearness(held_out, lineages))
-    with threadpool_limits(1):  # on matrices this small, threads only wait for each other
-        weights, bias, output = network.trained(lists)
+    weights, bias, output = network.trained(lists)
     weights = weights.astype(float) / spread[:, None]
     own, gap = weights[:_WIDTH], weights[_WIDTH:]
     return Parameters(np.concatenate([own + gap, -gap]), bias - mean @ weights, output)

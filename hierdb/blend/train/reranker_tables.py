@@ -5,32 +5,25 @@ import pyarrow as pa
 
 from hierdb.blend.index.reranker import Reranker, confidences
 from hierdb.blend.spec import COLUMN
-from hierdb.blend.train.entities import ENTITY, with_entities, without_entities
+from hierdb.blend.train.entities import with_entities
 from hierdb.blend.train.held_out import HeldOut
 from hierdb.blend.train.reranker import Taxonomy, fit_reranker
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
 
 
-def store_plain_reranker(
-    connection: Connection, parts: list[HeldOut], taxonomy: Taxonomy, candidates: int
+def store_rerankers(
+    connection: Connection, held_out: HeldOut, taxonomy: Taxonomy, *, semantic: bool
 ) -> None:
-    held_out = HeldOut.joined(parts)
-    searched = without_entities(held_out, candidates)
-    reranker = with_entities(fit_reranker(searched, taxonomy), held_out)
+    """The one that SQL applies, and on a semantic model one more that sees the embedding."""
     connection.execute("TRUNCATE _hierdb.blend_reranker")
-    _store_reranker(connection, reranker, semantic=False)
-    _store_reach(connection, searched, reranker)
-
-
-def store_semantic_reranker(
-    connection: Connection, parts: list[HeldOut], taxonomy: Taxonomy
-) -> None:
-    held_out = HeldOut.joined(parts)
-    blind = held_out._replace(signals=held_out.signals.copy())
-    blind.signals[:, :, ENTITY] = 0
-    reranker = with_entities(fit_reranker(blind, taxonomy, semantic=True), held_out)
-    _store_reranker(connection, reranker, semantic=True)
+    for sees_embedding in (False, True) if semantic else (False,):
+        seen = held_out.without("embedding") if semantic and not sees_embedding else held_out
+        searched = seen.without("entities")
+        reranker = with_entities(fit_reranker(searched, taxonomy, semantic=sees_embedding), seen)
+        _store_reranker(connection, reranker, semantic=sees_embedding)
+        if not sees_embedding:
+            _store_reach(connection, searched, reranker)
 
 
 def _store_reranker(connection: Connection, reranker: Reranker, *, semantic: bool) -> None:
@@ -52,7 +45,7 @@ def _by_name(weights: np.ndarray) -> pa.Array:
 
 def _store_reach(connection: Connection, held_out: HeldOut, reranker: Reranker) -> None:
     missed = ~held_out.right.any(axis=1)
-    candidates, signals, truths, *_ = held_out.taken(missed)
+    candidates, signals, _, truths, *_ = held_out.taken(missed)
     sure = confidences(signals.astype(float), candidates, reranker)
     texts, places = np.nonzero(candidates >= 0)
     rows = {

@@ -30,7 +30,7 @@ def store(
         "cutoff": derived.cutoffs,
     }
     texts = {name: corpus.features[name] for name in ("kind", "feature", "common")}
-    with _registered(connection, pa.table(values | texts).filter(statistics.idfs > 0)):
+    with registered(connection, pa.table(values | texts).filter(statistics.idfs > 0)):
         scripts.run(connection, "blend/train/store_features")
 
     for part in chunks(len(learned), 4 * ROW_GROUP):
@@ -41,29 +41,33 @@ def store(
             "shortlisted": derived.listed[part],
             "examples_share": terms.examples / terms.tf,
         } | statistics.weights(terms, derived.search[part] + learned[part])
-        with _registered(connection, pa.table(weights)):
+        with registered(connection, pa.table(weights)):
             connection.execute("INSERT INTO _hierdb.blend_weights BY NAME FROM work_blend_rows")
 
     if not is_update:  # which has read only a part of each branch
         _, nodes, _, columns = derived.branches
         keys = {"feature_id": derived.branches.features(), "category_id": nodes}
         rows = keys | dict(zip(COLUMNS["blend_branch_weights"], columns.T, strict=True))
-        with _registered(connection, pa.table(rows)):
+        with registered(connection, pa.table(rows)):
             connection.execute(
                 "INSERT INTO _hierdb.blend_branch_weights BY NAME FROM work_blend_rows"
             )
 
-    with _registered(connection, derived.categories):
+    with registered(connection, derived.categories):
         scripts.run(connection, "blend/train/store_categories")
-    with _registered(connection, corpus.exact):
+    with registered(connection, corpus.exact):
         scripts.run(connection, "blend/train/store_exact")
 
 
 @contextmanager
-def _registered(connection: Connection, rows: pa.Table) -> Iterator[None]:
+def registered(connection: Connection, rows: pa.Table) -> Iterator[None]:
     connection.register(
         "work_blend_rows", pa.Table.from_batches(rows.to_batches(ROW_GROUP), rows.schema)
     )
     yield
     connection.unregister("work_blend_rows")
     release_memory(connection)
+
+
+def as_lists(matrix: np.ndarray) -> pa.Array:
+    return pa.FixedSizeListArray.from_arrays(matrix.ravel(), matrix.shape[1])

@@ -1,0 +1,104 @@
+"""Texts to their two vectors, as `_hierdb.text_vectors` has them."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from hierdb.blend.spec import CONSTANTS
+from hierdb.blend.text.features import KIND_BITS, KIND_MASK, MOST_FEATURES, Found
+from hierdb.blend.text.strings import Strings, hash_table, keys_of, look_up
+from hierdb.blend.text.words import Words
+from hierdb.jit import CACHE_LINE, inlined, kernel, prefetch
+from hierdb.store.soundness import Fault
+
+DIMENSIONS, UNIT, LENGTH = (CONSTANTS[n] for n in ("dimensions", "vector_unit", "prototype_length"))
+WORDS_SUMMED, MEANINGS_SUMMED = tuple(CONSTANTS["words_summed"]), CONSTANTS["meanings_summed"]
+_PADDING = (CONSTANTS["vector_padding"] * UNIT) ** 2
+
+
+class VectorTable(NamedTuple):
+    """Weighted vectors. Row 0 is all zeros, and stands for none."""
+
+    rows: np.ndarray
+    """For meanings, a hash table from words to rows. For features, the row of each id."""
+    weights: np.ndarray
+    vectors: np.ndarray
+
+    @classmethod
+    def of_words(cls, table: pa.Table) -> "VectorTable":
+        numbers = np.arange(1, len(table) + 1, dtype=np.uint64)
+        return cls._with(hash_table(keys_of(Strings.of(table["word"])), numbers), table)
+
+    @classmethod
+    def of_features(cls, table: pa.Table, features: int) -> "VectorTable":
+        rows = np.zeros(features, np.int32)
+        rows[table["feature_id"].to_numpy()] = np.arange(1, len(table) + 1)
+        return cls._with(rows, table)
+
+    @classmethod
+    def _with(cls, rows: np.ndarray, table: pa.Table) -> "VectorTable":
+        vectors = np.pad(matrix_of(table["vector"], DIMENSIONS), ((1, 0), (0, 0)))
+        return cls(rows, np.append(0, table["weight"].to_numpy()).astype(np.int32), vectors)
+
+    def floats(self, rows: np.ndarray) -> np.ndarray:
+        return self.vectors[rows] * (self.weights[rows, None] / UNIT).astype(np.float32)
+
+
+def matrix_of(lists: pa.ChunkedArray, width: int) -> np.ndarray:
+    numbers = lists.combine_chunks().flatten()
+    if len(numbers) != len(lists) * width or numbers.null_count:
+        raise Fault("its vectors have the wrong length")
+    return np.array(numbers).reshape(-1, width)
+
+
+@kernel
+def text_vectors(
+    words: Words, found: Found, meanings: VectorTable, features: VectorTable
+) -> np.ndarray:
+    """An array of texts by (the whole sum, that of the meanings alone) by dimensions."""
+    word_starts, _, _, keys, _ = words
+    starts, ids, marks, _ = found
+    by_word, by_feature = meanings.rows, features.rows
+    vectors = np.empty((len(starts) - 1, 2, DIMENSIONS), np.int16)
+    total, rows = np.empty(DIMENSIONS, np.int32), np.empty(MOST_FEATURES, np.uint64)
+    for text in range(len(vectors)):
+        total[:] = 0
+        count = min(word_starts[text + 1] - word_starts[text], MEANINGS_SUMMED)
+        for i in range(count):
+            rows[i] = look_up(by_word, keys[word_starts[text] + i])
+        _add_rows(total, meanings, rows, count)
+        _scale(total, vectors, text, 1)
+        count = 0
+        for i in range(starts[text], starts[text + 1]):
+            rows[count] = ids[i]
+            count += marks[i] >> KIND_BITS < WORDS_SUMMED[marks[i] & KIND_MASK]
+        for i in range(count):
+            rows[i] = by_feature[rows[i]]
+        _add_rows(total, features, rows, count)
+        _scale(total, vectors, text, 0)
+    return vectors
+
+
+@inlined
+def _add_rows(total: np.ndarray, table: VectorTable, rows: np.ndarray, count: int) -> None:
+    _, weights, vectors = table
+    for i in range(count):
+        prefetch(weights, rows[i])
+        for at in range(0, DIMENSIONS, CACHE_LINE):
+            prefetch(vectors, rows[i] * np.uint64(DIMENSIONS) + np.uint64(at))
+    for i in range(count):
+        row = rows[i]
+        weight = weights[row]
+        for at in range(DIMENSIONS):
+            total[at] += weight * vectors[row, at]
+
+
+@inlined
+def _scale(total: np.ndarray, vectors: np.ndarray, text: int, which: int) -> None:
+    squares = 0
+    for i in range(DIMENSIONS):
+        squares += np.int64(total[i]) * total[i]
+    scale = LENGTH / np.sqrt(squares + _PADDING)
+    for i in range(DIMENSIONS):
+        vectors[text, which, i] = np.int32(np.floor(total[i] * scale + 0.5))

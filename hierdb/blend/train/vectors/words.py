@@ -1,0 +1,141 @@
+"""Word vectors: pretrained meanings, and on top of them a trained vector for each feature."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from hierdb.blend.index.prototypes import OF_WORDS, Prototypes
+from hierdb.blend.index.vectors import DIMENSIONS, MEANINGS_SUMMED, WORDS_SUMMED, VectorTable
+from hierdb.blend.index.word_vectors import WordVectors
+from hierdb.blend.spec import PAIR
+from hierdb.blend.text.features import KIND_BITS, KIND_MASK
+from hierdb.blend.text.strings import look_up_all
+from hierdb.blend.train.corpus import Corpus, Span
+from hierdb.blend.train.storing import as_lists
+from hierdb.blend.train.vectors import prototypes
+from hierdb.blend.train.vectors.descent import FEATURE_SQUARE, Trained
+from hierdb.blend.train.vectors.general import packed
+from hierdb.blend.train.vectors.lessons import Lessons
+from hierdb.blend.train.vectors.meanings import Meanings
+from hierdb.blend.train.vectors.prototypes import Features, Learned
+from hierdb.store import scripts
+
+# All chosen on held-out parts of the benchmark sets' training splits.
+FACTORS = np.array([0.5, 0.7, 0.25], np.float32)
+"""What a stem, a pair and a 4-gram count beside a rare word's meaning."""
+RANDOM_START, RANDOM_START_BESIDE_MEANINGS = 1.0, 0.15
+MOST_FEATURES, MOST_EXAMPLES, MOST_ROWS = 200_000, 250_000, 16_000_000
+"""These bound the memory of training, and the model's size."""
+MOST_NAME_CHARACTERS = 600_000
+"""Up to here, and with fewer examples than categories, names are also embedded whole. From names
+alone that gains half a point."""
+
+
+class Fitted(NamedTuple):
+    features: pa.Table
+    """The rows of blend_vectors, by the corpus's ids."""
+    learned: Learned
+    known: np.ndarray
+    """For each meaning, whether the model would have it without the held-out texts."""
+
+
+class WordTraining:
+    def __init__(self, corpus: Corpus, meanings: Meanings) -> None:
+        self._corpus, self.has_meanings = corpus, meanings.exist
+        per_text = min(400, 1 + corpus.occurrences // max(1, len(corpus.splits)))
+        self.lessons = Lessons(corpus, min(MOST_EXAMPLES, MOST_ROWS // per_text))
+        stored = corpus.connection.table("_hierdb.blend_meanings").to_arrow_table()
+        self._meanings = VectorTable.of_words(stored)
+        self._is_general = np.append(False, stored["is_general"].to_numpy())
+        self._meant = self._meanings_held()
+        rows = np.unique(self._meant.indices)
+        self._fixed = self._meant[:, rows] @ self._meanings.floats(rows)
+        self._add_whole_names(meanings)
+        self._ids, self._held = self._features_held()
+        self._factors = FACTORS[corpus.kinds[self._ids]]
+
+    def fitted(self, fold: Span) -> Fitted:
+        counted, kinds = self.lessons.outside(fold), self._corpus.kinds[self._ids]
+        holders = counted.astype(np.float32) @ self._held
+        in_label = (self.lessons.splits < 0).astype(np.float32) @ self._held > 0
+        # As in `vocabulary`, but for the texts that this fold leaves.
+        factors = self._factors * ((holders > (kinds == PAIR)) | in_label)
+        rarity = np.log((counted.sum() + 1) / holders.clip(1)) / np.log(counted.sum() + 1)
+        length = RANDOM_START_BESIDE_MEANINGS if self.has_meanings else RANDOM_START
+        start = np.random.default_rng(0).random((len(factors), DIMENSIONS), np.float32) - 0.5
+        start *= (length * rarity * (12 / DIMENSIONS) ** 0.5)[:, None]
+        trained = Trained(start, np.full(len(start), FEATURE_SQUARE, np.float32))
+        features = Features(self._held, factors, trained)
+        learned = prototypes.learn(self.lessons, counted, self._fixed, features)
+        known = self._is_general | (counted.astype(np.float32) @ self._meant > 0)
+        return Fitted(_as_rows(self._ids, features.vectors()), learned, known)
+
+    def in_memory(self, fitted: Fitted) -> WordVectors:
+        return WordVectors(
+            self._meanings._replace(weights=self._meanings.weights * fitted.known),
+            VectorTable.of_features(fitted.features, len(self._corpus.kinds)),
+            Prototypes(OF_WORDS, *fitted.learned, len(self.lessons.lineages), DIMENSIONS),
+        )
+
+    def store(self, fitted: Fitted) -> None:
+        self._corpus.connection.from_arrow(fitted.features).insert_into("_hierdb.blend_vectors")
+        fitted.learned.store(self._corpus.connection, OF_WORDS)
+
+    def go_on(self, earlier: Learned, stored_ids: np.ndarray, is_new: np.ndarray) -> None:
+        """Follow an update. Old features stay, since other categories' prototypes hold them."""
+        ids, is_new = stored_ids[self._ids], is_new[self._ids]
+        stored = self._corpus.connection.table("_hierdb.blend_vectors").to_arrow_table()
+        size = max(ids.max(initial=0), stored["feature_id"].to_numpy().max(initial=0)) + 1
+        table = VectorTable.of_features(stored, size)
+        start = table.floats(table.rows[ids]) / self._factors[:, None]
+        squares = np.where(is_new, FEATURE_SQUARE, np.inf).astype(np.float32)
+        features = Features(self._held, self._factors, Trained(start, squares))
+        learned = prototypes.go_on(OF_WORDS, earlier, self.lessons, self._fixed, features)
+        self.store(Fitted(_as_rows(ids[is_new], features.vectors()[is_new]), learned, is_new))
+
+    def _meanings_held(self) -> sparse.csr_array:
+        starts, _, _, keys, _ = self.lessons.words
+        places = np.arange(len(keys)) - np.repeat(starts[:-1], np.diff(starts))
+        rows = look_up_all(self._meanings.rows, keys).astype(np.int32)
+        return _held(places < MEANINGS_SUMMED, rows, starts, len(self._is_general))
+
+    def _features_held(self) -> tuple[np.ndarray, sparse.csr_array]:
+        """The ids of the features that get vectors, and which of those each lesson holds."""
+        starts, ids, marks, _ = self.lessons.found
+        is_summed = marks >> KIND_BITS < np.array(WORDS_SUMMED, np.uint16)[marks & KIND_MASK]
+        held = _held(is_summed, ids, starts, len(self._corpus.kinds))
+        holders = np.bincount(held.indices, minlength=held.shape[1])
+        commonest = np.sort(np.argsort(-holders, kind="stable")[:MOST_FEATURES])
+        chosen = commonest[holders[commonest] > 0]
+        return chosen, held[:, chosen]
+
+    def _add_whole_names(self, meanings: Meanings) -> None:
+        lessons, rows = self.lessons, np.flatnonzero(self.lessons.is_label)
+        connection = self._corpus.connection
+        categories, documents = (
+            len(connection.table(f"_hierdb.{name}")) for name in ("categories", "documents")
+        )
+        query = "SELECT sum(length(concat(name, array_to_string(aliases, '')))) FROM _hierdb.categories"
+        if documents >= categories or (
+            scripts.scalar(connection, query) > MOST_NAME_CHARACTERS
+        ):
+            rows = rows[:0]
+        whole = meanings.of_names(lessons.texts.take(rows))
+        lengths = np.linalg.norm(self._fixed[rows], axis=1, keepdims=True)
+        mixed = (self._fixed[rows] + lengths * whole) / 2
+        self._fixed[rows] = np.where(whole.any(axis=1, keepdims=True), mixed, self._fixed[rows])
+
+
+def _held(counts: np.ndarray, ids: np.ndarray, starts: np.ndarray, size: int) -> sparse.csr_array:
+    rows = counts.astype(np.float32), ids, starts
+    held = sparse.csr_array(rows, (len(starts) - 1, size), copy=True)
+    held.eliminate_zeros()
+    return held
+
+
+def _as_rows(ids: np.ndarray, vectors: np.ndarray) -> pa.Table:
+    weights, entries = packed(vectors)
+    rows = pa.table({"feature_id": ids, "weight": weights, "vector": as_lists(entries)})
+    return rows.filter(weights > 0)

@@ -1,14 +1,14 @@
 """Fit the default method's prior, and write it to hierdb/blend/prior.toml.
 
-Models are built from each set's training split: the names of 3 categories up to all of them, and
-the smallest of those with one or three examples each, too few to learn a reranker from. The prior
-is the softmax regression that does best on other training rows, with no weight below 0.
+The prior is the softmax regression, with no weight below 0, that does best on the models of
+prior_samples.py. There is one for each choice of the sources of meaning. The printed table says
+what a set loses when it is left out of the fit, as a user's data is.
 """
 
-import random
+import pickle
 from argparse import ArgumentParser
-from collections.abc import Iterator
 from importlib.resources import files
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -16,74 +16,46 @@ from unittest.mock import patch
 import data_sets
 import lessons
 import numpy as np
-import pyarrow as pa
+import report
 from data_sets import DataSet
-from lessons import Rows
+from prior_samples import Sample, samples, seen_by
 from scipy.optimize import minimize
 
 import hierdb
 from hierdb.blend.spec import COLUMN, SIGNALS
 from hierdb.blend.train import entities, fitting, prior
-from hierdb.blend.train.held_out import HeldOut
 from hierdb.blend.train.reranker import prior_reranker
 
-SIZES = {3: 60, 12: 150, 100: 300, 1000: 800, None: 3000}
-"""For each number of categories, how many texts judge a model. None is all of them."""
-MOST_TAUGHT, PENALTY = 12, 1e-4
-EVIDENCE = [signal.name for signal in SIGNALS if signal.source not in ("other", "entities")]
-
-Sample = tuple[int, HeldOut]
-"""A model's number of answers, and texts as it sees them."""
+PENALTY = 3e-5
+MEANING = ("vectors", "embedding")
+CHOICES = ((), MEANING[:1], MEANING[1:], MEANING)
+Table = dict[str, float]
 
 
-def seen_by(model: hierdb.Model, rows: Rows) -> Sample:
-    ids = model.sql("SELECT path, category_id FROM _hierdb.categories").to_pydict()
-    truths = np.array([*map(dict(zip(*ids.values(), strict=True)).get, (p for _, p in rows))])
-    candidates, signals = model.engine().signals(pa.array(text for text, _ in rows))
-    texts = HeldOut(candidates, signals, truths, truths, np.zeros(candidates.shape))
-    answers = model.sql("FROM _hierdb.blend_categories").num_rows
-    return answers, texts.taken(candidates[:, 0] >= 0)
-
-
-def samples(data: DataSet, file: Path, *, semantic: bool) -> Iterator[Sample]:
-    everything, draw = lessons.shuffled_rows(data), random.Random(0)
-    for size, count in SIZES.items():
-        # Categories are drawn as their texts come, so that each has some to spare.
-        start = draw.randrange(len(everything) // 2)
-        paths = set(list(dict.fromkeys(path for _, path in everything[start:]))[:size])
-        rows = [row for row in everything if row[1] in paths]
-        count = min(count, len(rows) // 2)
-        judges, pool = rows[:count], rows[count:20_000]
-        options = {"taxonomy": lessons.taxonomy_of(rows), "language": data.language}
-        options |= {"semantic": semantic, "replace": True}
-        with hierdb.build(file, **options) as model:
-            yield seen_by(model, judges)
-        for each in (1, 3) if len(paths) <= MOST_TAUGHT else ():
-            with hierdb.build(file, lessons.each_category(pool, each), **options) as model:
-                yield seen_by(model, draw.sample(judges, count // 3 + 1))
-
-
-def narrow_samples(data: DataSet, file: Path) -> Iterator[Sample]:
-    """All the names, and examples from a corner of them."""
-    rows = lessons.shuffled_rows(data)
-    options = {"taxonomy": lessons.taxonomy_of(rows), "language": data.language, "replace": True}
-    for pick in (lessons.six_categories, lessons.one_branch):
-        with hierdb.build(file, pick(rows[1000:], None)[: lessons.ROWS], **options) as model:
-            yield seen_by(model, rows[:1000])
-
-
-def regression(models: list[Sample]) -> dict[str, float]:
+def design(
+    models: list[Sample], sources: tuple[str, ...]
+) -> tuple[list[str], *tuple[np.ndarray, ...]]:
+    """The inputs' names; for each candidate, its inputs and if it is right; each text's count."""
+    lacking = [source for source in MEANING if source not in sources]
+    evidence = [s.name for s in SIGNALS if s.source not in ("other", "entities", *lacking)]
     rows, rights, lengths = [], [], []
-    for answers, texts in models:
-        own, present = texts.signals[:, :, [COLUMN[n] for n in EVIDENCE]], texts.candidates >= 0
+    for answers, _, whole in models:
+        texts = whole.without(*lacking)
+        own, present = texts.signals[:, :, [COLUMN[n] for n in evidence]], texts.candidates >= 0
         gap = own - own.max(axis=1, where=present[:, :, None], initial=-np.inf, keepdims=True)
-        size = np.full((present.sum(), 1), np.log(answers))
-        rows.append(np.hstack([own[present], gap[present], size]))
+        fixed = np.tile([np.log(answers), 1], (present.sum(), 1))
+        rows.append(np.hstack([own[present], gap[present], fixed]))
         rights.append(texts.right[present])
         lengths.append(present.sum(axis=1))
-    inputs, right, counts = map(np.concatenate, (rows, rights, lengths))
-    mean, spread = inputs.mean(axis=0), np.append(inputs.std(axis=0) + 1e-3, 1)
-    inputs = np.column_stack([inputs - mean, np.ones(len(inputs))]) / spread
+    names = [f"{part}.{name}" for part in ("own", "gap") for name in evidence]
+    return [*names, "per_log_answers", "bias"], *map(np.concatenate, (rows, rights, lengths))
+
+
+def regression(models: list[Sample], sources: tuple[str, ...]) -> Table:
+    names, inputs, right, counts = design(models, sources)
+    mean, spread = np.append(inputs.mean(axis=0)[:-1], 0), inputs.std(axis=0) + 1e-3
+    spread[-1] = 1
+    inputs = (inputs - mean) / spread
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         scores, plain = inputs @ weights, weights / spread
@@ -92,14 +64,33 @@ def regression(models: list[Sample]) -> dict[str, float]:
         value = (np.log(totals).sum() - scores[right].sum()) / len(counts) + PENALTY * plain @ plain
         return value, errors @ inputs / len(counts) + 2 * PENALTY * plain / spread
 
-    bounds = [(0, None)] * 2 * len(EVIDENCE) + [(None, None)] * 2
-    weights = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x / spread
-    weights[-1] -= weights[:-1] @ mean
-    names = [f"{part}.{name}" for part in ("own", "gap") for name in EVIDENCE]
-    return dict(zip([*names, "per_log_answers", "bias"], weights, strict=True))
+    bounds = [(0, None)] * (len(names) - 2) + [(None, None)] * 2
+    weights = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds, tol=1e-6).x / spread
+    weights[-1] -= weights @ mean
+    return dict(zip(names, weights, strict=True))
 
 
-def entity_weights(sets: list[DataSet], graph: Path, file: Path) -> dict[str, float]:
+def judged(table: Table, models: list[Sample], sources: tuple[str, ...]) -> str:
+    """The first answer's accuracy, and its mean confidence."""
+    names, inputs, right, counts = design(models, sources)
+    odds, starts = np.exp(inputs @ [table[name] for name in names]), counts.cumsum() - counts
+    best = np.maximum.reduceat(odds, starts)
+    accuracy = np.logical_or.reduceat(right & (odds == np.repeat(best, counts)), starts).mean()
+    return f"{accuracy:.3f} / {(best / (1 + np.add.reduceat(odds, starts))).mean():.3f}"
+
+
+def leave_each_out(by_set: dict[str, list[Sample]], sources: tuple[str, ...]) -> None:
+    usual = {name: [m for m in models if not m.narrow] for name, models in by_set.items()}
+    on_all = regression([m for models in usual.values() for m in models], sources)
+    report.header("set", "exact / mean confidence", "when it is left out")
+    for name, own in usual.items():
+        others = regression(
+            [m for n, models in usual.items() if n != name for m in models], sources
+        )
+        report.row(name, judged(on_all, own, sources), judged(others, own, sources))
+
+
+def entity_weights(sets: list[DataSet], graph: Path, file: Path) -> Table:
     """For the sets together, each with three examples a category."""
     found = []
     for data in sets:
@@ -107,13 +98,13 @@ def entity_weights(sets: list[DataSet], graph: Path, file: Path) -> dict[str, fl
         options = {"taxonomy": lessons.taxonomy_of(rows), "language": data.language}
         hierdb.build(file, lessons.each_category(rows[3000:], 3), replace=True, **options)
         with hierdb.enrich(file, graph) as model:
-            answers, texts = seen_by(model, rows[:3000])
-        found.append((prior_reranker(answers, semantic=False), texts))
+            answers, _, texts = seen_by(model, rows[:3000])
+        found.append((prior_reranker(answers, MEANING[:1]), texts))
     weights = entities.entity_weights(found, np.zeros(2), spread=10)
     return dict(zip(("own", "best"), weights, strict=True))
 
 
-def write(tables: dict[str, dict[str, float]]) -> None:
+def write(tables: dict[str, Table]) -> None:
     lines = ["# Written by benchmarks/prior.py. hierdb/blend/train/prior.py says what it means."]
     for title, numbers in tables.items():
         kept = {
@@ -127,22 +118,29 @@ def write(tables: dict[str, dict[str, float]]) -> None:
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     data_sets.add_options(parser)
-    parser.add_argument("--graph", type=Path, required=True, help="a concept graph")
-    parser.add_argument("--entity-sets", nargs="+", required=True, metavar="SET")
+    parser.add_argument("--graph", type=Path, help="a concept graph, to fit the entities' weights")
+    parser.add_argument("--entity-sets", nargs="+", default=[], metavar="SET")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the samples for another run")
     options = parser.parse_args()
     sets = data_sets.chosen(options)
     # Only the models' signals are needed, so they hold out no folds.
     with TemporaryDirectory() as scratch, patch.object(fitting, "FEWEST_TEXTS", np.inf):
-        file = Path(scratch, "model.duckdb")
+        file, by_set = Path(scratch, "model.duckdb"), {}
+        for data in sets:
+            if not (kept := Path(options.keep or scratch, data.name)).exists():
+                kept.write_bytes(pickle.dumps(list(samples(data, file))))
+            by_set[data.name] = pickle.loads(kept.read_bytes())
+        english = {data.name: by_set[data.name] for data in sets if data.language == "english"}
         tables = {"entity": prior.fitted()["entity"]}
-        english = [data for data in sets if data.language == "english"]  # as the embedding is
-        for title, some in (("plain", sets), ("semantic", english)):
-            models = [each for d in some for each in samples(d, file, semantic=title == "semantic")]
-            tables[title] = regression(models)
-        tables["narrow"] = regression([each for d in sets for each in narrow_samples(d, file)])
+        for sources, narrow in product(CHOICES, (False, True)):
+            models = [m for each in (english if sources else by_set).values() for m in each]
+            chosen = [model for model in models if model.narrow == narrow]
+            tables[prior.table_name(sources, narrow=narrow)] = regression(chosen, sources)
         write(tables)
-        enriched = [data for data in sets if data.name in options.entity_sets]
-        write(tables | {"entity": entity_weights(enriched, options.graph, file)})
+        leave_each_out(english, MEANING[:1])
+        if options.graph:
+            enriched = [data for data in sets if data.name in options.entity_sets]
+            write(tables | {"entity": entity_weights(enriched, options.graph, file)})
 
 
 if __name__ == "__main__":

@@ -7,9 +7,14 @@ import duckdb
 import pytest
 
 import hierdb
+from hierdb.blend.spec import DEFAULT_EMBEDDING
+from hierdb.blend.train.vectors.general import general_table
 from hierdb.demo import EXAMPLES
 
 pytest_plugins = ["tests.programs"]
+
+# General words would cost each of a thousand builds a second. The fixture `word_model` has them.
+os.environ["HIERDB_WORD_MODEL"] = "none"
 
 
 @pytest.fixture
@@ -31,6 +36,23 @@ def build(tmp_path):
 def shop(tmp_path_factory):
     """A model of the demo's examples. Tests share it, so copy the file before changing it."""
     with hierdb.build(tmp_path_factory.mktemp("shop") / "shop.duckdb", EXAMPLES) as model:
+        yield model
+
+
+@pytest.fixture(scope="session")
+def word_model():
+    """The parameters of a default build, which may have to download its word model."""
+    from tests.programs import needing_embedding
+
+    with needing_embedding():
+        general_table(DEFAULT_EMBEDDING, "english", threads=2)
+    return {"word_model": DEFAULT_EMBEDDING}
+
+
+@pytest.fixture(scope="session")
+def shop_with_vectors(tmp_path_factory, word_model):
+    file = tmp_path_factory.mktemp("vectors") / "shop.duckdb"
+    with hierdb.build(file, EXAMPLES, parameters=word_model) as model:
         yield model
 
 

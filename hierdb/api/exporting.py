@@ -32,6 +32,8 @@ def export(
         for (table,) in scripts.run(connection, "store/export").fetchall():
             name = quoted("_hierdb", table)
             connection.execute(f"DELETE FROM {name} WHERE term IN (FROM work_private_terms)")
+        if len(connection.table("_hierdb.blend_embeddings")):
+            log.warning("The export holds examples' sentence embeddings, which tell much of them.")
         for method, _ in preparing.prepared(connection):
             if method.document_tables:
                 preparing.withdraw(connection, method)

@@ -17,8 +17,8 @@ from hierdb.blend.index.reranker import confidences, load_reranker
 from hierdb.blend.index.word_vectors import load_word_vectors
 from hierdb.blend.spec import COLUMN, EMBEDDING
 from hierdb.blend.text.spelling import Speller
-from hierdb.blend.text.words import Words
 from hierdb.blend.text.strings import Strings
+from hierdb.blend.text.words import Words
 from hierdb.parallel import chunks, in_parallel
 from hierdb.score.engine import Engine, Prediction, Request
 from hierdb.score.stored_sql import StoredSql

@@ -32,8 +32,11 @@ def build(
         list[str] | None, Option(metavar="M", help="Also prepare this method.")
     ] = None,
     assignments: Assignments = None,
+    no_vectors: Annotated[
+        bool, Option("--no-vectors", help="Go by the words alone, for a smaller model.")
+    ] = False,
     semantic: Annotated[
-        bool, Option("--semantic", help="Also compare meanings, by a sentence embedding.")
+        bool, Option("--semantic", help="Also read each text with the whole sentence model.")
     ] = False,
     replace: Annotated[bool, Option("--replace", help="Build over an existing model.")] = False,
     columns: Columns,
@@ -51,6 +54,7 @@ def build(
         language=language,
         methods=method,
         parameters=parameters(assignments),
+        vectors=not no_vectors,
         semantic=semantic,
         replace=replace,
         **vars(columns),

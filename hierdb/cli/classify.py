@@ -98,6 +98,9 @@ def explain(
         row["words"] = ", ".join(f"{word['word']} {word['weight']:+.2f}" for word in strongest)
         if "entities" in row:
             row["entities"] = ", ".join(row["entities"][:WORDS_SHOWN])
+    if out.for_people and not any(row.get("nearest_example") for row in rows):
+        for row in rows:
+            row.pop("nearest_example", None)
     out.write(rows)
 
 

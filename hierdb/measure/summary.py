@@ -21,6 +21,7 @@ def summary(snapshot: Snapshot) -> dict[str, Any]:
         "format_version": int(snapshot.settings["format_version"]),
         "language": snapshot.settings["language"],
         **sizes,
+        "vectors": snapshot.settings.get("vectors", "none"),
         "semantic": f"{embedding}; plain SQL answers without it" if embedding else None,
         "export": exported,
         "sampled": "sample" in snapshot.settings,

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hierdb import progress
 from hierdb.blend.soundness import check_tables
+from hierdb.blend.spec import DEFAULT_EMBEDDING, MEANING_TABLES
 from hierdb.methods.method import Method
 from hierdb.parameters import Parameter, Values
 from hierdb.score.engine import Engine
@@ -15,7 +16,6 @@ from hierdb.store.reading import Snapshot
 from hierdb.store.settings import is_older_format, read_settings, write_parameters
 from hierdb.store.soundness import blaming_damage
 
-DEFAULT_EMBEDDING = "Xenova/all-MiniLM-L6-v2"
 NO_WORD_MODEL = "none"
 
 
@@ -78,11 +78,13 @@ METHOD = Method(
         ),
         Parameter("shortlist", 64, "how many categories a feature keeps", 1, 10_000, fitted=True),
         Parameter("vectors", True, "whether to use word vectors where they help", fitted=True),
-        Parameter("word_model", "", "the source of word vectors, by name or folder; or none", fitted=True),
+        Parameter(
+            "word_model", "", "the source of word vectors, by name or folder; or none", fitted=True
+        ),
         Parameter("embedding", "", "a sentence embedding, by name or folder", fitted=True),
     ),
     always=True,
-    reusable=("blend_meanings", "blend_name_meanings", "blend_projection"),
+    reusable=MEANING_TABLES,
     fit=fit,
     refresh=refresh,
     check=check_tables,

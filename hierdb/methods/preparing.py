@@ -14,8 +14,8 @@ from hierdb.store.settings import read_parameters, read_settings, write_paramete
 from hierdb.store.soundness import check_shared_tables, note_row_counts
 
 SHARED_MACROS = ("score/ranking", "score/answers", "score/checks")
-SMALL_MODEL_WEIGHTS = 1_000_000
-"""Up to here, learning again takes seconds, unless it embeds texts or links a graph."""
+SMALL_MODEL_DOCUMENTS = 2_000
+"""Up to here, learning again takes a few seconds, unless it embeds texts or links a graph."""
 MOST_CHANGED = 0.05
 """The share of the documents that may change between two fits. On held-out training rows of
 wordnet_glosses, 4% cost 0.3 points in the changed categories."""
@@ -60,12 +60,10 @@ def refresh(connection: Connection) -> None:
 
 def _should_learn_again(connection: Connection) -> bool:
     stored, changes = read_parameters(connection), read_settings(connection)["changes_since_fit"]
-    weights, documents = (
-        len(connection.table(f"_hierdb.{t}")) for t in ("blend_weights", "documents")
-    )
+    documents = len(connection.table("_hierdb.documents"))
     is_slow = stored["blend"]["embedding"] or any(methods.find(name).inputs for name in stored)
     return (
-        (weights <= SMALL_MODEL_WEIGHTS and not is_slow)
+        (documents <= SMALL_MODEL_DOCUMENTS and not is_slow)
         or int(changes) > MOST_CHANGED * documents
         or not scripts.run(connection, "count/is_mild").fetchall()[0][0]
     )

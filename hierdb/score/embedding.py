@@ -1,4 +1,4 @@
-"""Sentence embeddings, by ONNX Runtime, from files that are pinned by revision and checksum."""
+"""Sentence embeddings, from files that are pinned by revision and checksum."""
 
 import hashlib
 import json
@@ -13,14 +13,16 @@ from typing import Any
 import numpy as np
 
 from hierdb import progress
-from hierdb.errors import HierDBError, ModelError, UsageError
+from hierdb.errors import HierDBError, ModelError
 from hierdb.parallel import chunks
+from hierdb.score.networks import Bert, onnx_network
 
 FILES = "tokenizer.json", "onnx/model.onnx"
 MODULES, PROMPTS = "modules.json", "config_sentence_transformers.json"
 INPUT = "sentence_bert_config.json"
 # All that can change a vector. A large network keeps its weights in model.onnx_data.
 PINNED = [*FILES, "onnx/model.onnx?data*", MODULES, PROMPTS, INPUT, "*Pooling/config.json"]
+WITHOUT_ONNX = "config.json", "model.safetensors"
 MOST_TOKENS, MOST_CHARACTERS = 128, 2000
 TOKENS_AT_ONCE = 1024
 
@@ -50,11 +52,12 @@ class Embedder:
             self._load(files, threads)
         except HierDBError:
             raise
-        except Exception as error:  # each of the three libraries raises its own
+        except Exception as error:  # each of the libraries raises its own
             cause = str(error).strip().partition("\n")[0].rstrip(".")
             raise ModelError(
-                f"Cannot load the embedding {name!r}: {cause}. It must be a folder, or a model on "
-                f"huggingface.co, with {' and '.join(FILES)}. `--set embedding=NAME` picks another."
+                f"Cannot load the sentence model {name!r}: {cause}.\n"
+                f"It must be a folder, or a model on huggingface.co, with {FILES[0]} and either "
+                f"{FILES[1]} or {WITHOUT_ONNX[1]}."
             ) from error
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
@@ -79,24 +82,23 @@ class Embedder:
         return vectors
 
     def _load(self, files: Files, threads: int) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
-        if lacking := [file for file in FILES if file not in files]:
+        is_bert = WITHOUT_ONNX[1] in files
+        if lacking := [file for file in (FILES[:1] if is_bert else FILES) if file not in files]:
             raise ValueError(f"there is no {lacking[0]}")
         self._prompt = _prompt(_config(files, PROMPTS))
         self._pooling = _pooling(files, self._prompt)
         reading = _config(files, INPUT)
         self._lower_case = reading.get("do_lower_case")
         longest = min(MOST_TOKENS, reading.get("max_seq_length") or MOST_TOKENS)
-        tokenizer, network = (str(files[file]) for file in FILES)
-        encode = Tokenizer.from_file(tokenizer).compile().encode
+        encode = Tokenizer.from_file(str(files[FILES[0]])).compile().encode
         self._encode = partial(encode, padding=None, truncation=Truncation(longest))
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
-        self._inputs = {each.name for each in self._session.get_inputs()}
+        self._network = (
+            Bert(files[WITHOUT_ONNX[1]], _config(files, WITHOUT_ONNX[0]), threads)
+            if is_bert
+            else onnx_network(files[FILES[1]], threads)
+        )
         self.width: int = self._pooled(np.array([self._tokens("a")])).shape[1]
 
     def _tokens(self, text: str) -> list[int]:
@@ -104,9 +106,7 @@ class Embedder:
         return self._encode(head.lower() if self._lower_case else head).ids
 
     def _pooled(self, ids: np.ndarray) -> np.ndarray:
-        known = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
-        given = {name: values for name, values in known.items() if name in self._inputs}
-        tokens = self._session.run(None, given)[0]
+        tokens = self._network(ids)
         if tokens.ndim != 3:
             raise ValueError("its network does not give a vector for each token")
         return self._pooling(tokens)
@@ -119,14 +119,9 @@ def unit_rows(vectors: np.ndarray) -> np.ndarray:
 def _import_without_telemetry() -> None:
     # Only this, set before ONNX Runtime loads, keeps it from writing a device id.
     os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
-    try:
-        import onnxruntime
-        import tokenizers  # noqa: F401
-        from huggingface_hub import constants
-    except ImportError:
-        raise UsageError(
-            "A semantic model needs the extra `semantic`: pip install '.[semantic]'"
-        ) from None
+    import onnxruntime
+    from huggingface_hub import constants
+
     # The caller may have imported them before.
     onnxruntime.disable_telemetry_events()
     constants.HF_HUB_DISABLE_TELEMETRY = True
@@ -147,19 +142,23 @@ def _pinned_files(name: str, pin: str | None) -> tuple[Files, str]:
                 files, found = _files_in(Path(download(local_files_only=True)), revision)
                 if found == pin:
                     return files, found
-        with progress.task("Fetching the embedding"), disable_progress_bars():
+        with progress.task("Fetching the sentence model"), disable_progress_bars():
             folder = Path(download())
+            if not (folder / FILES[1]).exists():
+                download(revision=folder.name, allow_patterns=list(WITHOUT_ONNX))
         files, found = _files_in(folder, folder.name)
     if pin and found != pin:
         raise ModelError(
-            f"The files of the embedding {name!r} are missing, or are not those that the model was "
-            "built with. Put those back, or run `hierdb refit` to learn from the present ones."
+            f"The files of the sentence model {name!r} are missing, or are not those that the "
+            "model was built with.\n"
+            "Put those back, or run `hierdb refit` to learn from the present ones."
         )
     return files, found
 
 
 def _files_in(folder: Path, revision: str) -> tuple[Files, str]:
-    paths = [path for pattern in PINNED for path in folder.glob(pattern) if path.is_file()]
+    patterns = PINNED if (folder / FILES[1]).exists() else [*PINNED, *WITHOUT_ONNX]
+    paths = [path for pattern in patterns for path in folder.glob(pattern) if path.is_file()]
     files = {path.relative_to(folder).as_posix(): path for path in paths}
     checksum = hashlib.sha256()
     for name in sorted(files):

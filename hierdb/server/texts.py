@@ -43,7 +43,10 @@ def classify_many(asked: schemas.ManyTexts, live: Live) -> Any:
 @router.post("/explain", response_model=list[schemas.Explanation], dependencies=[taking_turns(4)])
 def explain(asked: schemas.TextToExplain, live: Live) -> Any:
     """The best `k` candidates, each with its score split by source and by word."""
-    return live.using(asked.method).explain(**asked.model_dump())
+    rows = live.using(asked.method).explain(**asked.model_dump())
+    for row in rows:
+        row.pop("nearest_example", None)  # a client must not be able to read the training texts
+    return rows
 
 
 @router.get("/tree", response_model=schemas.Categories, dependencies=[taking_turns(4)])

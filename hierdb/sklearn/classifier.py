@@ -41,6 +41,7 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
         parameters: Values | None = None,
         min_confidence: float | None = None,
         language: str = "english",
+        vectors: bool = True,
         semantic: bool = False,
         taxonomy: Source | None = None,
         text: Names = None,
@@ -52,6 +53,7 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
         self.parameters = parameters
         self.min_confidence = min_confidence
         self.language = language
+        self.vectors = vectors
         self.semantic = semantic
         self.taxonomy = taxonomy
         self.text = text
@@ -70,6 +72,7 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
             {"text": texts, "path": labels},
             taxonomy=self.taxonomy,
             language=self.language,
+            vectors=self.vectors,
             semantic=self.semantic,
             methods=self.method,
             parameters=self.parameters,

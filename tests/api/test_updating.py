@@ -178,7 +178,7 @@ def test_a_move_keeps_the_listing_and_may_change_the_case_alone(build):
 
 @pytest.mark.parametrize("small", [0, 10**9])
 def test_a_removed_text_and_its_words_leave_every_table_and_the_file(build, monkeypatch, small):
-    monkeypatch.setattr(preparing, "SMALL_MODEL_WEIGHTS", small)
+    monkeypatch.setattr(preparing, "SMALL_MODEL_DOCUMENTS", small)
     monkeypatch.setattr(preparing, "MOST_CHANGED", 1)
     secret = "Zq7xv9 Wk2jp4!"
     model = build([*FOOD, (secret, "Food > Fruit")], methods=["top-down", "deep", "cosine"])

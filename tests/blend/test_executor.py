@@ -98,7 +98,8 @@ def test_long_lists_are_left_out_of_the_search_alike(build):
     assert_same_answers(model, [random_text(rng, 100) for _ in range(60)], k=3)
     searched = """
         WITH t AS (SELECT 0 AS text_id, string_agg(word, ' ') AS text FROM _hierdb.words),
-        p AS (FROM _hierdb.placed_words('t')), q AS (FROM _hierdb.text_features('p')),
+        s AS (FROM _hierdb.placed_words('t')), p AS (FROM _hierdb.understood_words('s')),
+        q AS (FROM _hierdb.text_features('p')),
         w AS (FROM _hierdb.blend_postings('q', NULL))
         SELECT count(*) / (SELECT count(*) FROM q) FROM _hierdb.searched_features('q', 'w', NULL)
     """

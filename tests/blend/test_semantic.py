@@ -47,7 +47,10 @@ def test_meaning_answers_where_no_word_is_shared(embedder, build, cli):
 
 def test_plain_sql_answers_as_a_model_without_the_embedding(semantic_shop, shop):
     query = "FROM classify('leather case for a telescope', k := 3)"
-    assert semantic_shop.sql(query) == shop.sql(query)
+    answers = semantic_shop.sql(query)
+    assert answers.drop_columns("note") == shop.sql(query)
+    assert "without the sentence embedding" in answers["note"][0].as_py()
+    assert "note" not in semantic_shop.explain("leather case")[0]
 
 
 def test_the_explanation_is_of_the_real_score(semantic_shop):
@@ -74,7 +77,9 @@ def test_an_embedding_from_a_folder(embedder, build, tmp_path, monkeypatch):
 
     (tmp_path / "mine" / "onnx").mkdir(parents=True)
     monkeypatch.chdir(tmp_path)
-    with pytest.raises(hierdb.ModelError, match=r"Cannot load the embedding .*tokenizer\.json"):
+    with pytest.raises(
+        hierdb.ModelError, match=r"Cannot load the sentence model .*tokenizer\.json"
+    ):
         build(taxonomy=NAMES, parameters={"embedding": "mine"})
     for file in FILES:
         shutil.copy(try_to_load_from_cache(DEFAULT_EMBEDDING, file), tmp_path / "mine" / file)

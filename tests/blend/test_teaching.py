@@ -100,7 +100,7 @@ def test_a_small_model_answers_after_any_update_as_a_build_would(build):
 
 
 def test_a_large_model_learns_again_unless_the_change_is_mild(build, monkeypatch):
-    monkeypatch.setattr(preparing, "SMALL_MODEL_WEIGHTS", 0)
+    monkeypatch.setattr(preparing, "SMALL_MODEL_DOCUMENTS", 0)
     model, headphones = build(SHOP), "Electronics > Audio > Headphones"
     learned = "SELECT count(*) FROM _hierdb.blend_weights WHERE trained <> search"
     ((before,),) = rows(model, learned)

@@ -11,7 +11,7 @@ import pytest
 
 import hierdb
 from hierdb.methods.blend import DEFAULT_EMBEDDING
-from hierdb.score.embedding import FILES, MODULES, PROMPTS, Embedder
+from hierdb.score.embedding import FILES, MODULES, PROMPTS, WITHOUT_ONNX, Embedder
 from tests.programs import missing
 
 POOLING = "1_Pooling/config.json"
@@ -155,3 +155,17 @@ def test_a_pin_outlasts_a_new_revision(folder, default, tmp_path, monkeypatch):
     release("a" * 40, {FILES[0]: {}})
     with pytest.raises(hierdb.ModelError, match="not those"):
         Embedder("some/model", 1, pin)
+
+
+def test_a_bert_without_onnx_gives_the_same_vectors(folder, default, tmp_path):
+    from huggingface_hub import hf_hub_download
+
+    place = Path(folder({}))
+    (place / FILES[1]).unlink()
+    for name in WITHOUT_ONNX:
+        (place / name).symlink_to(hf_hub_download("sentence-transformers/all-MiniLM-L6-v2", name))
+    texts = ["a puppy", "a kitten", "we repair and sell used bicycles"]
+    assert Embedder(str(place), 1)(texts) == pytest.approx(default(texts), abs=1e-3)
+    (place / WITHOUT_ONNX[0]).unlink()
+    with pytest.raises(hierdb.ModelError, match="no plain BERT"):
+        Embedder(str(place), 1)

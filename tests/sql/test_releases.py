@@ -1,5 +1,6 @@
 """Every method's macros give Python's answers on the oldest DuckDB and on the installed one."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -80,3 +81,17 @@ def test_no_stored_macro_calls_if(every_method):
     """DuckDB 2 stores if() as a function that 1.x lacks. Write CASE."""
     stored = "SELECT function_name, macro_definition FROM duckdb_functions() WHERE NOT internal"
     assert [name for name, sql in rows(every_method, stored) if re.search(r'\bif"?\(', sql)] == []
+
+
+def test_a_model_with_vectors_answers_as_the_command_line(duckdb_client, shop_with_vectors, cli):
+    texts = ["a skillet", "hadphones", "sneakers for jogging", "the", "Crème brûlée 苹果", "zzqx"]
+    printed = cli("classify", shop_with_vectors.file, *texts, "--top", 3, "--format", "json").stdout
+    expected = [[row["category"], row["confidence"]] for row in json.loads(printed)]
+    inbox = f"WITH inbox AS (SELECT unnest(range(6)) AS id, unnest({texts}) AS text)"
+    queries = [
+        f"{inbox} SELECT category, confidence FROM classify_table('inbox', k := 3)",
+        "FROM explain('a skillet', k := 2)",
+    ]
+    found, explained = duckdb_client(queries, str(shop_with_vectors.file), "read-only")
+    assert flat(found) == pytest.approx(flat(expected), abs=2e-6)
+    assert flat(explained) == pytest.approx(flat(shop_with_vectors.explain("a skillet", 2)), abs=1e-4)

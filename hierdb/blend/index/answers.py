@@ -66,7 +66,7 @@ def _back_off(
             while risen[i] >= 0 and depths[risen[i]] > depths[node]:
                 risen[i] = parents[risen[i]]
             inside += confidences[i] * (risen[i] == node)
-        likely = inside + (1 - found) * reach[depths[node]] * (inside / found) ** 2
+        likely = inside + (1 - found) * reach[depths[node]] * (inside * found) ** 2
         likely = _rounded(min(1.0, likely))
         if likely >= min_confidence:
             return node, likely

@@ -1,4 +1,4 @@
-"""Evidence that is worked out for many texts at once: entities, and on a semantic model the embedding."""
+"""Evidence that is worked out for many texts at once: entities, and the sentence embedding."""
 
 from collections.abc import Callable
 

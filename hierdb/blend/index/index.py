@@ -56,7 +56,9 @@ class Index:
         origins = np.zeros(candidates.shape, np.uint8)
         for each in sorted(evidence, key=lambda each: ORIGINS.index(each.source)):
             origin = ORIGINS.index(each.source)
-            candidates, origins = _widened(candidates, origins, each.suggested, origin, self.allowed)
+            candidates, origins = _widened(
+                candidates, origins, each.suggested, origin, self.allowed
+            )
         values = gather(query, candidates, self.weights, self.scratch())
         for each in evidence:
             each.write(candidates, values)

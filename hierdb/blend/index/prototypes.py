@@ -36,7 +36,9 @@ OF_WORDS = Space(
     CONSTANTS["vector_candidates"],
 )
 # Beside the cost of a sentence embedding, a wider search is free.
-OF_SENTENCES = Space("embedding", "_hierdb.blend_embeddings", "_hierdb.blend_embedding_cells", EMBEDDING, 48, 8)
+OF_SENTENCES = Space(
+    "embedding", "_hierdb.blend_embeddings", "_hierdb.blend_embedding_cells", EMBEDDING, 48, 8
+)
 
 
 class Prototypes:

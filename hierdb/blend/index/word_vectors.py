@@ -29,6 +29,8 @@ def load_word_vectors(connection: Connection, features: int, categories: int) ->
         return None
     return WordVectors(
         VectorTable.of_words(connection.table("_hierdb.blend_meanings").to_arrow_table()),
-        VectorTable.of_features(connection.table("_hierdb.blend_vectors").to_arrow_table(), features),
+        VectorTable.of_features(
+            connection.table("_hierdb.blend_vectors").to_arrow_table(), features
+        ),
         Prototypes.load(connection, OF_WORDS, categories, DIMENSIONS),
     )

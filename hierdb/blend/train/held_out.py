@@ -25,7 +25,9 @@ class HeldOut(NamedTuple):
     def joined(cls, parts: list["HeldOut"]) -> "HeldOut":
         """Empties the list, so that the signals are not in memory twice."""
         ids = np.empty((0, 1), np.int32)
-        none = cls(ids, np.empty((0, 1, len(SIGNALS))), ids, ids[:, 0], np.empty(0), np.empty((0, 1)))
+        none = cls(
+            ids, np.empty((0, 1, len(SIGNALS))), ids, ids[:, 0], np.empty(0), np.empty((0, 1))
+        )
         whole = cls(*map(np.concatenate, zip(*parts, strict=True))) if parts else none
         parts.clear()
         return whole

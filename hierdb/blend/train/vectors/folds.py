@@ -29,7 +29,9 @@ class VectorFolds:
     def __init__(self, corpus: Corpus, values: Values, folds: list[Span]) -> None:
         self._corpus, self._spans = corpus, [*folds, (0, 0)]
         self._words: WordTraining | None = None
-        self._sentences = SentenceTraining(corpus, values["embedding"]) if values["embedding"] else None
+        self._sentences = (
+            SentenceTraining(corpus, values["embedding"]) if values["embedding"] else None
+        )
         self._of_words: Iterator[Fitted]
         self._of_sentences: Iterator[Learned]
         self._has_started, self.has_meanings = False, False
@@ -67,7 +69,9 @@ class VectorFolds:
             vectors, strings = self._words.in_memory(next(self._of_words)), Strings.of(texts())
             words = self._corpus.lexicon.words
             sources.append(
-                lambda part: vectors.evidence(words(strings.sliced(part)), found.sliced(part), allowed)
+                lambda part: vectors.evidence(
+                    words(strings.sliced(part)), found.sliced(part), allowed
+                )
             )
         if self._sentences:
             prototypes = self._sentences.in_memory(next(self._of_sentences))

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hierdb.blend.index.vectors import DIMENSIONS, matrix_of
+from hierdb.blend.spec import DEFAULT_EMBEDDING, MEANING_TABLES
 from hierdb.blend.train.storing import as_lists, registered
 from hierdb.blend.train.vectors.general import general_table, packed
 from hierdb.errors import HierDBError
@@ -21,13 +22,14 @@ from hierdb.store.settings import read_settings, write_settings
 
 log = logging.getLogger(__name__)
 
-TABLES = ("blend_meanings", "blend_name_meanings", "blend_projection")
 OWN_WORDS = {"of_labels": 20_000, "of_examples": 2_000}
 """A thousand take a third of a second. Rare words that remain have their trained vectors."""
 
 
 class Meanings:
-    def __init__(self, connection: Connection, model: str, threads: int, *, everything: bool) -> None:
+    def __init__(
+        self, connection: Connection, model: str, threads: int, *, everything: bool
+    ) -> None:
         """`model` is the word model, or empty. With `everything`, what is out of use goes."""
         self._connection, self._model, self._threads = connection, model, threads
         self._everything = everything
@@ -36,7 +38,9 @@ class Meanings:
         if model and everything and not self.exist:
             self._store_general()
         if self.exist:
-            words = scripts.run(connection, "blend/train/own_words", **OWN_WORDS, everything=everything)
+            words = scripts.run(
+                connection, "blend/train/own_words", **OWN_WORDS, everything=everything
+            )
             self._store_own([word for (word,) in words.fetchall()])
 
     @property
@@ -46,7 +50,9 @@ class Meanings:
     def of_names(self, names: pa.Array) -> np.ndarray:
         """A row of length 1 for each name as a whole, or of zeros if it has none."""
         with registered(self._connection, pa.table({"name": names})):
-            new = scripts.run(self._connection, "blend/train/new_names", everything=self._everything)
+            new = scripts.run(
+                self._connection, "blend/train/new_names", everything=self._everything
+            )
             missing = [name for (name,) in new.fetchall()]
         if (vectors := self._embedded(missing)) is not None:
             rows = pa.table({"name": missing, "vector": as_lists(packed(vectors)[1])})
@@ -61,10 +67,12 @@ class Meanings:
         try:
             table = general_table(self._model, language, self._threads)
         except HierDBError as error:
+            if self._model != DEFAULT_EMBEDDING:  # which the user asked for
+                raise
             log.warning(
-                "%s\nThe build goes on without general word vectors, so the model knows only its "
+                "%s The build goes on without general word vectors, so the model knows only its "
                 "own words. `hierdb refit` tries again.",
-                error,
+                _cause(error),
             )
             return
         rows = {"word": table.words.tolist(), "rank": np.arange(len(table.words))}
@@ -86,7 +94,9 @@ class Meanings:
     def _embedded(self, texts: list[str]) -> np.ndarray | None:
         if not texts or not self.exist or not self._embedder:
             return None
-        rows = self._connection.table("_hierdb.blend_projection").order("dimension").to_arrow_table()
+        rows = (
+            self._connection.table("_hierdb.blend_projection").order("dimension").to_arrow_table()
+        )
         centred = self._embedder.with_progress(texts, "Embedding words") - rows["mean"].to_numpy()
         return unit_rows(centred @ matrix_of(rows["weights"], DIMENSIONS))
 
@@ -96,11 +106,15 @@ class Meanings:
             pin = read_settings(self._connection)["word_model_pin"]
             return Embedder(self._model, self._threads, pin)
         except HierDBError as error:
-            log.warning("%s\nThe word vectors stay, but new rare words get none from it.", error)
+            log.warning("%s The word vectors stay, but new rare words lack them.", _cause(error))
             return None
 
 
 def forget(connection: Connection) -> None:
-    for table in TABLES:
+    for table in MEANING_TABLES:
         connection.execute(f"TRUNCATE _hierdb.{table}")
     write_settings(connection, word_model="", word_model_pin="")
+
+
+def _cause(error: HierDBError) -> str:
+    return str(error).partition("\n")[0]

@@ -33,11 +33,18 @@ class Features(NamedTuple):
     """Lessons by features."""
     factors: np.ndarray
     trained: Trained
+    tell_order: np.ndarray
+    """Which are pairs. A stored example lacks those, or they would give its words' order away."""
 
     @classmethod
     def none(cls, texts: int, width: int) -> "Features":
         nothing, vectors = np.empty(0, np.float32), np.empty((0, width), np.float32)
-        return cls(sparse.csr_array((texts, 0), dtype=np.float32), nothing, Trained(vectors, nothing))
+        return cls(
+            sparse.csr_array((texts, 0), dtype=np.float32),
+            nothing,
+            Trained(vectors, nothing),
+            nothing > 0,
+        )
 
     def vectors(self) -> np.ndarray:
         return self.trained.vectors * self.factors[:, None]
@@ -112,7 +119,9 @@ def _trained(
     )
 
 
-def _whole(fixed: np.ndarray, features: Features, rows: slice | np.ndarray = slice(None)) -> np.ndarray:
+def _whole(
+    fixed: np.ndarray, features: Features, rows: slice | np.ndarray = slice(None)
+) -> np.ndarray:
     return unit_rows(fixed[rows] + features.held[rows] @ features.vectors())
 
 
@@ -124,7 +133,9 @@ def _centroids(lessons: Lessons, counted: np.ndarray, texts: np.ndarray) -> np.n
         return sparse.csr_array((weights.astype(np.float32), places), (size, len(texts))) @ texts
 
     below, level = np.nonzero((lineages >= 0) & (lineages != np.arange(size)[:, None]))
-    above = sparse.csr_array((np.ones(len(below), np.float32), (below, lineages[below, level])), (size, size))
+    above = sparse.csr_array(
+        (np.ones(len(below), np.float32), (below, lineages[below, level])), (size, size)
+    )
     ancestors = unit_rows(above @ sums(lessons.is_name))
     return unit_rows(sums(counted * lessons.weights) + ANCESTORS_WEIGHT * ancestors)
 
@@ -174,10 +185,13 @@ def _as_rows(
         table = pa.table(columns | more | {"vector": as_lists(_whole_numbers(units))})
         return table.filter(units.any(axis=1) | (role == TRAINED))
 
+    unordered = features._replace(factors=features.factors * ~features.tell_order)
     examples = pa.array(lessons.fingerprints[kept], mask=lessons.splits[kept] < 0)
     tables = (
         of_role(TRAINED, answers[by_cell], trained[answers[by_cell]], cell=cells[by_cell]),
-        of_role(EXAMPLE, lessons.categories[kept], _whole(fixed, features, kept), fingerprint=examples),
+        of_role(
+            EXAMPLE, lessons.categories[kept], _whole(fixed, unordered, kept), fingerprint=examples
+        ),
         of_role(CENTROID, answers, _centroids(lessons, counted, unit_rows(fixed))[answers]),
         of_role(NAME, lessons.categories[labels], unit_rows(fixed[labels])),
     )

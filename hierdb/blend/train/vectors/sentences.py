@@ -44,6 +44,8 @@ class SentenceTraining:
     def _embedded(self, texts: list[str]) -> np.ndarray:
         heads = [text[:MOST_CHARACTERS] for text in texts]
         new = sorted(set(heads) - self._known.keys())
-        self._known.update(zip(new, self._embedder.with_progress(new, "Embedding texts"), strict=True))
+        self._known.update(
+            zip(new, self._embedder.with_progress(new, "Embedding texts"), strict=True)
+        )
         rows = [self._known[text] for text in heads]
         return np.array(rows, np.float32).reshape(-1, self._embedder.width)

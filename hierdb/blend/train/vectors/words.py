@@ -55,19 +55,20 @@ class WordTraining:
         self._add_whole_names(meanings)
         self._ids, self._held = self._features_held()
         self._factors = FACTORS[corpus.kinds[self._ids]]
+        self._is_pair = corpus.kinds[self._ids] == PAIR
 
     def fitted(self, fold: Span) -> Fitted:
-        counted, kinds = self.lessons.outside(fold), self._corpus.kinds[self._ids]
+        counted = self.lessons.outside(fold)
         holders = counted.astype(np.float32) @ self._held
         in_label = (self.lessons.splits < 0).astype(np.float32) @ self._held > 0
         # As in `vocabulary`, but for the texts that this fold leaves.
-        factors = self._factors * ((holders > (kinds == PAIR)) | in_label)
+        factors = self._factors * ((holders > self._is_pair) | in_label)
         rarity = np.log((counted.sum() + 1) / holders.clip(1)) / np.log(counted.sum() + 1)
         length = RANDOM_START_BESIDE_MEANINGS if self.has_meanings else RANDOM_START
         start = np.random.default_rng(0).random((len(factors), DIMENSIONS), np.float32) - 0.5
         start *= (length * rarity * (12 / DIMENSIONS) ** 0.5)[:, None]
         trained = Trained(start, np.full(len(start), FEATURE_SQUARE, np.float32))
-        features = Features(self._held, factors, trained)
+        features = Features(self._held, factors, trained, self._is_pair)
         learned = prototypes.learn(self.lessons, counted, self._fixed, features)
         known = self._is_general | (counted.astype(np.float32) @ self._meant > 0)
         return Fitted(_as_rows(self._ids, features.vectors()), learned, known)
@@ -91,7 +92,7 @@ class WordTraining:
         table = VectorTable.of_features(stored, size)
         start = table.floats(table.rows[ids]) / self._factors[:, None]
         squares = np.where(is_new, FEATURE_SQUARE, np.inf).astype(np.float32)
-        features = Features(self._held, self._factors, Trained(start, squares))
+        features = Features(self._held, self._factors, Trained(start, squares), self._is_pair)
         learned = prototypes.go_on(OF_WORDS, earlier, self.lessons, self._fixed, features)
         self.store(Fitted(_as_rows(ids[is_new], features.vectors()[is_new]), learned, is_new))
 
@@ -117,10 +118,10 @@ class WordTraining:
         categories, documents = (
             len(connection.table(f"_hierdb.{name}")) for name in ("categories", "documents")
         )
-        query = "SELECT sum(length(concat(name, array_to_string(aliases, '')))) FROM _hierdb.categories"
-        if documents >= categories or (
-            scripts.scalar(connection, query) > MOST_NAME_CHARACTERS
-        ):
+        query = (
+            "SELECT sum(length(concat(name, array_to_string(aliases, '')))) FROM _hierdb.categories"
+        )
+        if documents >= categories or (scripts.scalar(connection, query) > MOST_NAME_CHARACTERS):
             rows = rows[:0]
         whole = meanings.of_names(lessons.texts.take(rows))
         lengths = np.linalg.norm(self._fixed[rows], axis=1, keepdims=True)

@@ -1,0 +1,65 @@
+"""Small models of a set's training split, and other training texts as those models see them."""
+
+import random
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import lessons
+import numpy as np
+import pyarrow as pa
+from data_sets import DataSet
+from lessons import Rows
+
+import hierdb
+from hierdb.blend.train.held_out import HeldOut
+
+SIZES = {3: 60, 12: 150, 100: 300, 1000: 800, 8000: 2000}
+"""For each number of categories, how many texts judge a model."""
+MOST_TAUGHT, MOST_IF_NARROW = 100, 3000
+
+
+class Sample(NamedTuple):
+    answers: int
+    narrow: bool
+    texts: HeldOut
+
+
+def seen_by(model: hierdb.Model, rows: Rows, *, narrow: bool = False) -> Sample:
+    ids = model.sql("SELECT path, category_id FROM _hierdb.categories").to_pydict()
+    truths = np.array([*map(dict(zip(*ids.values(), strict=True)).get, (p for _, p in rows))])
+    candidates, signals, origins = model.engine().signals(pa.array(text for text, _ in rows))
+    offsets = np.zeros(candidates.shape, np.float32)
+    texts = HeldOut(candidates, signals.astype(np.float32), origins, truths, truths, offsets)
+    answers = model.sql("FROM _hierdb.blend_categories").num_rows
+    return Sample(answers, narrow, texts.taken(candidates[:, 0] >= 0))
+
+
+def samples(data: DataSet, file: Path) -> Iterator[Sample]:
+    """An English set's models have every source of meaning."""
+    everything, draw = lessons.shuffled_rows(data), random.Random(0)
+    options = {"language": data.language, "semantic": data.language == "english", "replace": True}
+
+    def rows_of(size: int) -> Rows:
+        # Categories are drawn as their texts come, so that each has some to spare.
+        start = draw.randrange(len(everything) // 2)
+        paths = set(list(dict.fromkeys(path for _, path in everything[start:]))[:size])
+        return [row for row in everything if row[1] in paths]
+
+    def built(examples: Rows | None, rows: Rows) -> hierdb.Model:
+        return hierdb.build(file, examples, taxonomy=lessons.taxonomy_of(rows), **options)
+
+    for size, count in SIZES.items():
+        rows = rows_of(size)
+        count = min(count, len(rows) // 2)
+        judges, pool = rows[:count], rows[count:20_000]
+        with built(None, rows) as model:
+            yield seen_by(model, judges)
+        taught = [lessons.each_category(pool, each) for each in (1, 3) if size <= MOST_TAUGHT]
+        for examples in taught or [pool[: lessons.ROWS]] * (size == 1000):
+            with built(examples, rows) as model:
+                yield seen_by(model, draw.sample(judges, count // 2))
+    rows = rows_of(MOST_IF_NARROW)
+    for pick in (lessons.six_categories, lessons.one_branch):
+        with built(pick(rows[700:], None)[: lessons.ROWS], rows) as model:
+            yield seen_by(model, rows[:700], narrow=True)

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Callable
+from pathlib import Path
 
 import pyarrow.parquet as pq
 from data_sets import DataSet
@@ -13,9 +14,14 @@ Rows = list[tuple[str, str]]
 ROWS, LONGEST_TEXT = 300, 4000
 
 
+def rows_of(file: Path) -> Rows:
+    return list(
+        zip(*pq.read_table(file, columns=["text", "path"]).to_pydict().values(), strict=True)
+    )
+
+
 def shuffled_rows(data: DataSet, seed: int = 0) -> Rows:
-    table = pq.read_table(data.train, columns=["text", "path"]).to_pydict()
-    rows = sorted({(text[:LONGEST_TEXT], path) for text, path in zip(*table.values(), strict=True)})
+    rows = sorted({(text[:LONGEST_TEXT], path) for text, path in rows_of(data.train)})
     random.Random(seed).shuffle(rows)
     return rows
 

@@ -26,7 +26,10 @@ from hierdb.blend.spec import COLUMN, SIGNALS
 from hierdb.blend.train import entities, fitting, prior
 from hierdb.blend.train.reranker import prior_reranker
 
-PENALTY = 3e-5
+PENALTY = 2e-4  # the best of three for the sets that were left out
+CAUTION = 0.88, -0.25
+"""A scale and a shift for priors with meaning. Meaning also finds plausible categories that a
+taxonomy's owner would not use, and a set that was left out can be 10 points too sure."""
 MEANING = ("vectors", "embedding")
 CHOICES = ((), MEANING[:1], MEANING[1:], MEANING)
 Table = dict[str, float]
@@ -67,6 +70,9 @@ def regression(models: list[Sample], sources: tuple[str, ...]) -> Table:
     bounds = [(0, None)] * (len(names) - 2) + [(None, None)] * 2
     weights = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds, tol=1e-6).x / spread
     weights[-1] -= weights @ mean
+    if sources:
+        weights *= CAUTION[0]
+        weights[-1] += CAUTION[1]
     return dict(zip(names, weights, strict=True))
 
 

@@ -40,7 +40,7 @@ def samples(data: DataSet, file: Path) -> Iterator[Sample]:
     everything, draw = lessons.shuffled_rows(data), random.Random(0)
     options = {"language": data.language, "semantic": data.language == "english", "replace": True}
 
-    def rows_of(size: int) -> Rows:
+    def some_categories(size: int) -> Rows:
         # Categories are drawn as their texts come, so that each has some to spare.
         start = draw.randrange(len(everything) // 2)
         paths = set(list(dict.fromkeys(path for _, path in everything[start:]))[:size])
@@ -50,7 +50,7 @@ def samples(data: DataSet, file: Path) -> Iterator[Sample]:
         return hierdb.build(file, examples, taxonomy=lessons.taxonomy_of(rows), **options)
 
     for size, count in SIZES.items():
-        rows = rows_of(size)
+        rows = some_categories(size)
         count = min(count, len(rows) // 2)
         judges, pool = rows[:count], rows[count:20_000]
         with built(None, rows) as model:
@@ -59,7 +59,7 @@ def samples(data: DataSet, file: Path) -> Iterator[Sample]:
         for examples in taught or [pool[: lessons.ROWS]] * (size == 1000):
             with built(examples, rows) as model:
                 yield seen_by(model, draw.sample(judges, count // 2))
-    rows = rows_of(MOST_IF_NARROW)
+    rows = some_categories(MOST_IF_NARROW)
     for pick in (lessons.six_categories, lessons.one_branch):
         with built(pick(rows[700:], None)[: lessons.ROWS], rows) as model:
             yield seen_by(model, rows[:700], narrow=True)

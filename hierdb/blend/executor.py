@@ -43,13 +43,16 @@ class Executor(Engine):
             self._vectors = load_word_vectors(cursor, self._reader.size, len(nodes))
             spellings = cursor.table("_hierdb.blend_spellings").order("rank DESC")
             self._speller = Speller(spellings.to_arrow_table())
-            reach = dict(cursor.execute("FROM _hierdb.back_off").fetchall())
+            reach = dict(cursor.execute("SELECT depth, reach FROM _hierdb.back_off").fetchall())
+            least_found = scripts.scalar(
+                cursor, "SELECT coalesce(max(least_found), 1) FROM _hierdb.back_off"
+            )
         self._sources = Sources(
             snapshot, self._reader.lexicon, embedding, len(nodes), self._threads
         )
         parents, depths = (np.array(nodes[name]) for name in ("parent_id", "depth"))
         by_depth = [reach.get(depth, 0.0) for depth in range(depths.max() + 1)]
-        self._tree = Tree(parents, depths, np.array(by_depth))
+        self._tree = Tree(parents, depths, np.array(by_depth), least_found)
         self._labels = nodes.select(["category", "code"] if snapshot.has_codes else ["category"])
         self._paths, self._codes = (nodes[name].chunk(0) for name in ("category", "code"))
         self._branches: dict[str | None, tuple[Index, Tree]] = {None: (self._index, self._tree)}

@@ -3,15 +3,13 @@
 -- ranked(text_id, rank, category_id, confidence) -> the best candidate and each of its ancestors,
 -- with the probability that the truth lies at or below it:
 --
---     P(node) = inside + missing * reach(depth) * (inside * (1 - missing))^2
+--     P(node) = inside + missing * reach(depth) * (inside / (1 - missing))^2
 --
 -- inside sums the candidates below the node. missing is the probability that no candidate is
--- right; such a truth tends to lie near the candidates when they agree. But a text that has no likely
--- candidate may belong nowhere in the taxonomy, which no held-out example can show. The power was
--- chosen on the training texts of one benchmark set, given to the model of another.
+-- right; such a truth tends to lie near the candidates when they agree.
 --
--- Under a branch they agree by force, and the text may belong elsewhere. So there the candidates
--- alone count.
+-- The candidates alone count where the text may belong elsewhere: under a branch, where they agree
+-- by force, and if they are less likely than not, or than those of nine in ten held-out examples.
 CREATE OR REPLACE MACRO _hierdb.likely_lineage(ranked, under) AS TABLE
 WITH _placed AS (
     SELECT text_id, rank, confidence, lineage
@@ -35,7 +33,8 @@ _masses AS (
 SELECT
     text_id, node_id, depth, inside, found,
     round(least(1, inside + CASE
-        WHEN under IS NULL THEN (1 - found) * coalesce(reach, 0) * (inside * found) ^ 2 ELSE 0
+        WHEN under IS NULL AND round(found, 6) >= least_found THEN (1 - found) * reach * (inside / found) ^ 2
+        ELSE 0
     END), 6) AS confidence
 FROM _masses
 LEFT JOIN _hierdb.back_off USING (depth);

@@ -94,4 +94,6 @@ def test_a_model_with_vectors_answers_as_the_command_line(duckdb_client, shop_wi
     ]
     found, explained = duckdb_client(queries, str(shop_with_vectors.file), "read-only")
     assert flat(found) == pytest.approx(flat(expected), abs=2e-6)
-    assert flat(explained) == pytest.approx(flat(shop_with_vectors.explain("a skillet", 2)), abs=1e-4)
+    assert flat(explained) == pytest.approx(
+        flat(shop_with_vectors.explain("a skillet", 2)), abs=1e-4
+    )

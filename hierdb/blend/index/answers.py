@@ -12,6 +12,7 @@ class Tree(NamedTuple):
     depths: np.ndarray
     reach: np.ndarray
     """The table back_off, by depth; 0 for a search under a branch."""
+    least_found: float
 
 
 @kernel
@@ -57,16 +58,16 @@ def _back_off(
     min_confidence: float,
 ) -> tuple[int, float]:
     """The deepest node at or above the best candidate that is likely enough, or -1."""
-    parents, depths, reach = tree
+    parents, depths, reach, least_found = tree
     risen, found = candidates.copy(), confidences.sum()
-    node = candidates[best]
+    node, missing = candidates[best], (1 - found) * (_rounded(found) >= least_found)
     while node >= 0:
         inside = 0.0
         for i in range(len(risen)):
             while risen[i] >= 0 and depths[risen[i]] > depths[node]:
                 risen[i] = parents[risen[i]]
             inside += confidences[i] * (risen[i] == node)
-        likely = inside + (1 - found) * reach[depths[node]] * (inside * found) ** 2
+        likely = inside + missing * reach[depths[node]] * (inside / found) ** 2
         likely = _rounded(min(1.0, likely))
         if likely >= min_confidence:
             return node, likely

@@ -6,10 +6,13 @@ import pyarrow as pa
 from hierdb.blend.index.reranker import Reranker, confidences
 from hierdb.blend.spec import COLUMN
 from hierdb.blend.train.entities import with_entities
-from hierdb.blend.train.held_out import HeldOut
-from hierdb.blend.train.reranker import Taxonomy, fit_reranker
+from hierdb.blend.train.held_out import HeldOut, log_totals
+from hierdb.blend.train.reranker import FEWEST_TEXTS, Taxonomy, fit_reranker
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
+
+DOUBTED_SHARE, LEAST_FOUND, LEAST_FOUND_IF_FEW = 0.1, 0.5, 0.8
+"""Chosen on the training texts of one benchmark set, given to the model of another."""
 
 
 def store_rerankers(
@@ -56,5 +59,13 @@ def _store_reach(connection: Connection, held_out: HeldOut, reranker: Reranker) 
         "confidence": sure[texts, places],
     }
     connection.register("work_blend_missed", pa.table(rows))
-    scripts.run(connection, "blend/train/reach")
+    scripts.run(connection, "blend/train/reach", least_found=_least_found(held_out, reranker))
     connection.unregister("work_blend_missed")
+
+
+def _least_found(held_out: HeldOut, reranker: Reranker) -> float:
+    """A text whose candidates are less likely than this may belong nowhere in the taxonomy."""
+    if len(held_out.truths) < FEWEST_TEXTS:
+        return LEAST_FOUND_IF_FEW
+    found = 1 - np.exp(-log_totals(held_out.scores(reranker) - held_out.offsets))
+    return max(LEAST_FOUND, float(np.quantile(found, DOUBTED_SHARE).round(3)))

@@ -7,15 +7,17 @@ WITH observed AS (
     SELECT
         nodes.depth,
         count(*) FILTER (list_contains(truth.lineage, node_id)) AS inside,
-        sum((nodes.inside * found) ^ 2) AS expected
+        sum((nodes.inside / found) ^ 2) AS expected
     FROM _hierdb.likely_lineage('work_blend_missed', NULL) AS nodes
     JOIN (SELECT DISTINCT text_id, truth_id FROM work_blend_missed) USING (text_id)
     JOIN _hierdb.categories AS truth ON truth.category_id = truth_id
+    WHERE found >= $least_found
     GROUP BY nodes.depth
 )
 SELECT
     depth,
-    round(least(1, (coalesce(inside, 0) + 5 * 0.75 ^ depth) / (coalesce(expected, 0) + 5)), 4)
+    round(least(1, (coalesce(inside, 0) + 5 * 0.75 ^ depth) / (coalesce(expected, 0) + 5)), 4),
+    $least_found
 FROM (SELECT DISTINCT depth FROM _hierdb.categories)
 LEFT JOIN observed USING (depth)
 ORDER BY depth;

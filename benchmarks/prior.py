@@ -27,7 +27,7 @@ from hierdb.blend.train import entities, fitting, prior
 from hierdb.blend.train.reranker import prior_reranker
 
 PENALTY = 2e-4  # the best of three for the sets that were left out
-CAUTION = 0.88, -0.25
+CAUTION = 0.8, -0.25
 """A scale and a shift for priors with meaning. Meaning also finds plausible categories that a
 taxonomy's owner would not use, and a set that was left out can be 10 points too sure."""
 MEANING = ("vectors", "embedding")

@@ -87,9 +87,13 @@ CREATE TABLE _hierdb.blend_meanings (
 COMMENT ON TABLE _hierdb.blend_meanings IS
     'The word model''s vectors of general words, the commonest first, and of the model''s own';
 
+CREATE TABLE _hierdb.blend_stem_meanings (term VARCHAR NOT NULL, word VARCHAR NOT NULL);
+COMMENT ON TABLE _hierdb.blend_stem_meanings IS
+    'The word whose meaning a stem lends to its forms that have none';
+
 CREATE TABLE _hierdb.blend_name_meanings (name VARCHAR NOT NULL, vector TINYINT[] NOT NULL);
 COMMENT ON TABLE _hierdb.blend_name_meanings IS
-    'The same for whole names, so that learning again needs no word model';
+    'The word model''s vectors of whole names, so that learning again needs no word model';
 
 CREATE TABLE _hierdb.blend_projection (
     dimension INTEGER NOT NULL,

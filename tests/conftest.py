@@ -14,7 +14,7 @@ from hierdb.demo import EXAMPLES
 pytest_plugins = ["tests.programs"]
 
 # General words would cost each of a thousand builds a second. The fixture `word_model` has them.
-os.environ["HIERDB_WORD_MODEL"] = "none"
+os.environ.setdefault("HIERDB_WORD_MODEL", "none")
 
 
 @pytest.fixture

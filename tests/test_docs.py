@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import duckdb
+import pytest
 
 from hierdb.methods import blend
 from tests.cli import reference
@@ -30,7 +31,12 @@ def without_numbers(table):
     return [re.sub(r"[\d.\s-]+", " ", line) for line in table.strip().splitlines()]
 
 
-def test_the_readme_shows_real_results(tmp_path):
+@pytest.fixture
+def as_by_default(word_model, monkeypatch):
+    monkeypatch.delenv("HIERDB_WORD_MODEL")
+
+
+def test_the_readme_shows_real_results(tmp_path, as_by_default):
     shell("hierdb demo", tmp_path)
     for session in examples(README, "console"):
         command, _, shown = session.removeprefix("$ ").partition("\n")
@@ -41,7 +47,7 @@ def test_the_readme_shows_real_results(tmp_path):
     assert found == re.findall(r"^-- \d +\d +(.+?)  ", query, re.MULTILINE)
 
 
-def test_the_tutorial_runs(tmp_path):
+def test_the_tutorial_runs(tmp_path, as_by_default):
     _, first, taught, in_sql, _ = (shell(each, tmp_path) for each in examples("tutorial.md", "sh"))
     assert "Tools > Hammers" in first and "Kitchen > Kettles" in first
     assert "Frying Pans" not in first and "Knives" not in first
@@ -50,7 +56,7 @@ def test_the_tutorial_runs(tmp_path):
     assert (tmp_path / "app.duckdb").exists()
 
 
-def test_the_python_page_runs(tmp_path, monkeypatch):
+def test_the_python_page_runs(tmp_path, monkeypatch, as_by_default):
     monkeypatch.chdir(tmp_path)
     exec(examples("python.md", "python")[0], {})
     assert Path("shop.duckdb").exists()

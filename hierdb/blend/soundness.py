@@ -1,6 +1,5 @@
 """Check what the default method relies on. Its kernels index arrays by stored ids unchecked."""
 
-import math
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -41,7 +40,7 @@ def _bounds(connection: Connection) -> Iterator[tuple[str, dict[str, Bounds]]]:
     ids: dict[str, Bounds] = {"category_id": categories, "feature_id": (0, last)}
     few_gaps = 0, LARGEST + 100 * count  # arrays are as long as the last id is large
     features = {"feature_id": few_gaps, "kind": (0, 2), "idf": (ABOVE_ZERO, LARGEST)}
-    yield "blend_features", features | {"tf": (0, math.inf)}
+    yield "blend_features", features | {"tf": (0, 1 / ABOVE_ZERO)}
     yield "blend_weights", ids | {"search": (ABOVE_ZERO, LARGEST)}
     yield "blend_branch_weights", ids
     yield "blend_categories", ids

@@ -20,7 +20,12 @@ their centroid and its names'. A text's greatest cosine with those of one role i
 TRAINED, EXAMPLE, CENTROID, NAME = range(len(ROLES))
 DEFAULT_EMBEDDING = "Xenova/all-MiniLM-L6-v2"
 """The sentence model that the priors were fitted with. It knows English."""
-MEANING_TABLES = ("blend_meanings", "blend_name_meanings", "blend_projection")
+MEANING_TABLES = (
+    "blend_meanings",
+    "blend_stem_meanings",
+    "blend_name_meanings",
+    "blend_projection",
+)
 
 # The numbers in this file were chosen on held-out parts of the benchmark sets' training splits.
 CONSTANTS: dict[str, Any] = {

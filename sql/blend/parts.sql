@@ -64,9 +64,10 @@ _by_feature AS (
         UNION ALL
         SELECT
             text_id, category_id, kind, place, 'vector_' || role,
-            CASE WHEN role = 'name' THEN 'name' ELSE 'vectors' END,
+            CASE WHEN role = 'name' OR size = 0 THEN 'name' ELSE 'examples' END,
             scale * weight * list_dot_product(terms.vector, prototype) / _hierdb.prototype_length() ^ 2
         FROM _nearest
+        JOIN _hierdb.blend_categories USING (category_id)
         JOIN _hierdb.vector_terms('_placed', '_query') AS terms USING (text_id)
         WHERE is_meaning OR NOT meanings_only
     )

@@ -61,7 +61,7 @@ FROM (
     FROM (
         FROM _hierdb.blend_search(query, postings, under, candidates)
         UNION ALL BY NAME
-        FROM _hierdb.vector_search(vectors, under)
+        FROM _hierdb.nearest_categories(vectors, under)
         UNION ALL BY NAME
         SELECT text_id, category_id, value AS entity FROM _hierdb.entity_signal(texts, under)
         UNION ALL BY NAME

@@ -8,7 +8,14 @@ FROM (FROM query_table(query) WHERE place < _hierdb.words_summed()[kind + 1])
 JOIN _hierdb.blend_vectors USING (feature_id)
 UNION ALL
 SELECT text_id, 0, place, true, weight, vector
-FROM (SELECT text_id, place, meant AS word FROM query_table(placed) WHERE place < _hierdb.meanings_summed())
+FROM (
+    SELECT
+        text_id, place,
+        CASE WHEN meant IN (SELECT word FROM _hierdb.blend_meanings) THEN meant ELSE stems.word END AS word
+    FROM query_table(placed)
+    LEFT JOIN _hierdb.blend_stem_meanings AS stems USING (term)
+    WHERE place < _hierdb.meanings_summed()
+)
 JOIN _hierdb.blend_meanings USING (word);
 
 -- -> (text_id, meanings_only, scale, vector): two sums for each text, scaled as prototypes are.
@@ -47,7 +54,7 @@ FROM _sums
 WHERE total IS NOT NULL;
 
 -- text_vectors -> the categories whose trained vectors lie nearest, within the nearest cells.
-CREATE OR REPLACE MACRO _hierdb.vector_search(vectors, under) AS TABLE
+CREATE OR REPLACE MACRO _hierdb.nearest_categories(vectors, under) AS TABLE
 WITH _whole AS (SELECT text_id, vector AS text FROM query_table(vectors) WHERE NOT meanings_only),
 _searched AS (
     SELECT

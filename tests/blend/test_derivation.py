@@ -93,7 +93,7 @@ def slopes(model, signals, candidate):
 def test_signals_and_each_sources_part_of_an_explanation(trained, seed):
     model, dense = trained
     text = f"{random_text(random.Random(seed))} label w25 w2 w20 w1 other"
-    (ids,), (signals,) = model.engine().signals(pa.array([text]))
+    (ids,), (signals,), _ = model.engine().signals(pa.array([text]))
     paths = dict(rows(model, "SELECT category_id, path FROM _hierdb.categories"))
     candidates, signals = [paths[id] for id in ids if id >= 0], signals[ids >= 0]
     learned = stored(model, dense, "trained")

@@ -32,11 +32,12 @@ def test_held_out_documents_do_not_shape_their_own_links(build):
     model.close()
     with updated_model(model.file, Resources()) as connection:
         texts, truths = pa.array(t for t, _ in held_out), np.array([ids[p] for _, p in held_out])
-        signal = entities.held_out_entities(connection, lambda: texts, truths, answerable)
+        (source,) = entities.held_out_entities(connection, lambda: texts, truths, answerable)
         raise NothingToWrite
-    got = signal["entity"].values(
-        slice(None), np.tile([ids[path] for path in paths], (len(texts), 1))
-    )
+    candidates = np.tile([ids[path] for path in paths], (len(texts), 1))
+    signals = np.zeros((*candidates.shape, len(COLUMN)))
+    source(slice(None)).write(candidates, signals)
+    got = signals[:, :, entities.ENTITY]
 
     def expected(examples):
         linked = oracle.Linked(examples, graph, similarities)
@@ -53,8 +54,8 @@ def test_a_known_weight_is_recovered(weight):
     rng = np.random.default_rng(0)
     candidates = np.tile(np.arange(4, dtype=np.int32), (4000, 1))
     signals = np.zeros((*candidates.shape, len(COLUMN)))
-    signals[:, :, [entities.SEARCH, entities.ENTITY]] = rng.random((*candidates.shape, 2))
-    reranker = prior_reranker(4, semantic=False)
+    signals[:, :, [COLUMN["search"], entities.ENTITY]] = rng.random((*candidates.shape, 2))
+    reranker = prior_reranker(4, [])
     blind = confidences(signals, candidates, reranker)
     odds = (
         blind
@@ -66,6 +67,6 @@ def test_a_known_weight_is_recovered(weight):
     truths = rng.multinomial(1, shares).argmax(axis=1)
 
     fitted = entities.with_entities(
-        reranker, HeldOut(candidates, signals, truths, truths, 0.0 * candidates)
+        reranker, HeldOut(candidates, signals, 0 * candidates, truths, truths, 0.0 * candidates)
     )
     assert confidences(signals, candidates, fitted) == pytest.approx(shares[:, :-1], abs=0.06)

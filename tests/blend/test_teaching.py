@@ -71,8 +71,10 @@ def test_a_fit_that_does_worse_than_the_prior_is_dropped(monkeypatch):
     rng = np.random.default_rng(0)
     candidates = np.tile(np.arange(4, dtype=np.int32), (400, 1))
     signals = rng.random((*candidates.shape, len(COLUMN)))
-    texts = HeldOut(candidates, signals, candidates[:, 0], rng.random(400), 0.0 * candidates)
-    order = texts.scores(reranker.prior_reranker(4, False)).argsort(axis=1)
+    texts = HeldOut(
+        candidates, signals, 0 * candidates, candidates[:, 0], rng.random(400), 0.0 * candidates
+    )
+    order = texts.scores(reranker.prior_reranker(4, [])).argsort(axis=1)
     texts = texts._replace(truths=order[:, -1])
 
     def wild(lists):

@@ -40,9 +40,10 @@ def test_a_batch_keeps_every_row_in_order(client, shop):
 
 
 def test_explain(client, shop):
-    assert post(client, "/explain", text=TEXTS[0], k=2) == [
-        {"code": None} | row for row in shop.explain(TEXTS[0], k=2)
-    ]
+    expected = [{"code": None} | row for row in shop.explain(TEXTS[0], k=2)]
+    for row in expected:
+        del row["nearest_example"]
+    assert post(client, "/explain", text=TEXTS[0], k=2) == expected
 
 
 def test_the_tree_comes_a_page_at_a_time(client, shop):

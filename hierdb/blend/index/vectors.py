@@ -7,28 +7,39 @@ import pyarrow as pa
 
 from hierdb.blend.spec import CONSTANTS
 from hierdb.blend.text.features import KIND_BITS, KIND_MASK, MOST_FEATURES, Found
-from hierdb.blend.text.strings import Strings, hash_table, keys_of, look_up
+from hierdb.blend.text.strings import Strings, hash_table, keys_of, look_up, look_up_all
 from hierdb.blend.text.words import Words
 from hierdb.jit import CACHE_LINE, inlined, kernel, prefetch
+from hierdb.store.connection import Connection
 from hierdb.store.soundness import Fault
 
 DIMENSIONS, UNIT, LENGTH = (CONSTANTS[n] for n in ("dimensions", "vector_unit", "prototype_length"))
 WORDS_SUMMED, MEANINGS_SUMMED = tuple(CONSTANTS["words_summed"]), CONSTANTS["meanings_summed"]
 _PADDING = (CONSTANTS["vector_padding"] * UNIT) ** 2
+_AS_STEM = np.uint64(1)  # added to a key, so that one table holds words and stems
 
 
 class VectorTable(NamedTuple):
     """Weighted vectors. Row 0 is all zeros, and stands for none."""
 
     rows: np.ndarray
-    """For meanings, a hash table from words to rows. For features, the row of each id."""
+    """For meanings, a hash table from words and stems to rows. For features, the row of each id."""
     weights: np.ndarray
     vectors: np.ndarray
 
     @classmethod
-    def of_words(cls, table: pa.Table) -> "VectorTable":
+    def of_words(cls, connection: Connection) -> "VectorTable":
+        table, stems = (
+            connection.table(f"_hierdb.blend_{name}").to_arrow_table()
+            for name in ("meanings", "stem_meanings")
+        )
+        words, terms, lenders = (
+            keys_of(Strings.of(column)) for column in (table["word"], stems["term"], stems["word"])
+        )
         numbers = np.arange(1, len(table) + 1, dtype=np.uint64)
-        return cls._with(hash_table(keys_of(Strings.of(table["word"])), numbers), table)
+        lent = look_up_all(hash_table(words, numbers), lenders)
+        rows = hash_table(np.append(words, terms + _AS_STEM), np.append(numbers, lent))
+        return cls._with(rows, table)
 
     @classmethod
     def of_features(cls, table: pa.Table, features: int) -> "VectorTable":
@@ -53,20 +64,35 @@ def matrix_of(lists: pa.ChunkedArray, width: int) -> np.ndarray:
 
 
 @kernel
+def meaning_rows(words: Words, table: np.ndarray) -> np.ndarray:
+    """The row of each word's own meaning, or of its stem's; 0 for none, and past those summed."""
+    starts, _, _, keys, stems = words
+    rows = np.zeros(len(keys), np.uint64)
+    for text in range(len(starts) - 1):
+        summed = range(starts[text], min(starts[text + 1], starts[text] + MEANINGS_SUMMED))
+        for i in summed:
+            rows[i] = look_up(table, keys[i])
+        for i in summed:
+            if rows[i] == 0:
+                rows[i] = look_up(table, stems[i] + _AS_STEM)
+    return rows
+
+
+@kernel
 def text_vectors(
     words: Words, found: Found, meanings: VectorTable, features: VectorTable
 ) -> np.ndarray:
     """An array of texts by (the whole sum, that of the meanings alone) by dimensions."""
-    word_starts, _, _, keys, _ = words
     starts, ids, marks, _ = found
-    by_word, by_feature = meanings.rows, features.rows
+    word_starts, meant, by_feature = words.starts, meaning_rows(words, meanings.rows), features.rows
     vectors = np.empty((len(starts) - 1, 2, DIMENSIONS), np.int16)
     total, rows = np.empty(DIMENSIONS, np.int32), np.empty(MOST_FEATURES, np.uint64)
     for text in range(len(vectors)):
         total[:] = 0
-        count = min(word_starts[text + 1] - word_starts[text], MEANINGS_SUMMED)
-        for i in range(count):
-            rows[i] = look_up(by_word, keys[word_starts[text] + i])
+        count = 0
+        for i in range(word_starts[text], word_starts[text + 1]):
+            rows[count] = meant[i]
+            count += meant[i] != 0
         _add_rows(total, meanings, rows, count)
         _scale(total, vectors, text, 1)
         count = 0

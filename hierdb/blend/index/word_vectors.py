@@ -28,7 +28,7 @@ def load_word_vectors(connection: Connection, features: int, categories: int) ->
     if not len(connection.table(OF_WORDS.cells)):
         return None
     return WordVectors(
-        VectorTable.of_words(connection.table("_hierdb.blend_meanings").to_arrow_table()),
+        VectorTable.of_words(connection),
         VectorTable.of_features(
             connection.table("_hierdb.blend_vectors").to_arrow_table(), features
         ),

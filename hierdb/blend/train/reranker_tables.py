@@ -11,7 +11,7 @@ from hierdb.blend.train.reranker import FEWEST_TEXTS, Taxonomy, fit_reranker
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
 
-DOUBTED_SHARE, LEAST_FOUND, LEAST_FOUND_IF_FEW = 0.1, 0.5, 0.8
+DOUBTED_SHARE, LEAST_FOUND = 0.1, 0.5
 """Chosen on the training texts of one benchmark set, given to the model of another."""
 
 
@@ -66,6 +66,6 @@ def _store_reach(connection: Connection, held_out: HeldOut, reranker: Reranker) 
 def _least_found(held_out: HeldOut, reranker: Reranker) -> float:
     """A text whose candidates are less likely than this may belong nowhere in the taxonomy."""
     if len(held_out.truths) < FEWEST_TEXTS:
-        return LEAST_FOUND_IF_FEW
+        return LEAST_FOUND
     found = 1 - np.exp(-log_totals(held_out.scores(reranker) - held_out.offsets))
     return max(LEAST_FOUND, float(np.quantile(found, DOUBTED_SHARE).round(3)))

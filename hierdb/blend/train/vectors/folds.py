@@ -43,10 +43,9 @@ class VectorFolds:
             model = values["word_model"]
             known = meanings.Meanings(corpus.connection, model, corpus.threads, everything=True)
             self._words, self.has_meanings = WordTraining(corpus, known), known.exist
-            lacking = f"; {model} could not be loaded" if model else ""
-            kind = f"general words from {model}" if known.exist else f"no general words{lacking}"
-            write_settings(corpus.connection, vectors=f"trained, with {kind}")
-            self._lacking = lacking
+            self._lacking = f"; {model} could not be loaded" if model and not known.exist else ""
+            kind = f"general words from {model}" if known.exist else "no general words"
+            write_settings(corpus.connection, vectors=f"trained, with {kind}{self._lacking}")
 
     def start(self, index: Index) -> None:
         """Any index of the corpus serves to find hard negatives."""
@@ -83,7 +82,7 @@ class VectorFolds:
         """Leave word vectors out of the model and the texts, unless they help."""
         if not self._words or vectors_help(held_out, has_meanings=self.has_meanings):
             return held_out
-        self._leave_out(f"none, as held-out examples showed no gain{self._lacking}")
+        self._leave_out(f"none, as the examples showed no gain from them{self._lacking}")
         return held_out.without("vectors")
 
     def store(self) -> None:

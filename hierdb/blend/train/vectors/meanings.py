@@ -42,6 +42,7 @@ class Meanings:
                 connection, "blend/train/own_words", **OWN_WORDS, everything=everything
             )
             self._store_own([word for (word,) in words.fetchall()])
+            scripts.run(connection, "blend/train/store_stem_meanings")
 
     @property
     def exist(self) -> bool:

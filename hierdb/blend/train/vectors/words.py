@@ -7,11 +7,10 @@ import pyarrow as pa
 from scipy import sparse
 
 from hierdb.blend.index.prototypes import OF_WORDS, Prototypes
-from hierdb.blend.index.vectors import DIMENSIONS, MEANINGS_SUMMED, WORDS_SUMMED, VectorTable
+from hierdb.blend.index.vectors import DIMENSIONS, WORDS_SUMMED, VectorTable, meaning_rows
 from hierdb.blend.index.word_vectors import WordVectors
 from hierdb.blend.spec import PAIR
 from hierdb.blend.text.features import KIND_BITS, KIND_MASK
-from hierdb.blend.text.strings import look_up_all
 from hierdb.blend.train.corpus import Corpus, Span
 from hierdb.blend.train.storing import as_lists
 from hierdb.blend.train.vectors import prototypes
@@ -46,10 +45,11 @@ class WordTraining:
         self._corpus, self.has_meanings = corpus, meanings.exist
         per_text = min(400, 1 + corpus.occurrences // max(1, len(corpus.splits)))
         self.lessons = Lessons(corpus, min(MOST_EXAMPLES, MOST_ROWS // per_text))
-        stored = corpus.connection.table("_hierdb.blend_meanings").to_arrow_table()
-        self._meanings = VectorTable.of_words(stored)
-        self._is_general = np.append(False, stored["is_general"].to_numpy())
-        self._meant = self._meanings_held()
+        self._meanings = VectorTable.of_words(corpus.connection)
+        kinds = corpus.connection.table("_hierdb.blend_meanings").select("is_general").fetchnumpy()
+        self._is_general = np.append(False, kinds["is_general"])
+        meant = meaning_rows(self.lessons.words, self._meanings.rows).astype(np.int32)
+        self._meant = _held(meant > 0, meant, self.lessons.words.starts, len(self._is_general))
         rows = np.unique(self._meant.indices)
         self._fixed = self._meant[:, rows] @ self._meanings.floats(rows)
         self._add_whole_names(meanings)
@@ -95,12 +95,6 @@ class WordTraining:
         features = Features(self._held, self._factors, Trained(start, squares), self._is_pair)
         learned = prototypes.go_on(OF_WORDS, earlier, self.lessons, self._fixed, features)
         self.store(Fitted(_as_rows(ids[is_new], features.vectors()[is_new]), learned, is_new))
-
-    def _meanings_held(self) -> sparse.csr_array:
-        starts, _, _, keys, _ = self.lessons.words
-        places = np.arange(len(keys)) - np.repeat(starts[:-1], np.diff(starts))
-        rows = look_up_all(self._meanings.rows, keys).astype(np.int32)
-        return _held(places < MEANINGS_SUMMED, rows, starts, len(self._is_general))
 
     def _features_held(self) -> tuple[np.ndarray, sparse.csr_array]:
         """The ids of the features that get vectors, and which of those each lesson holds."""

@@ -117,7 +117,7 @@ def test_vectors_that_do_not_help_are_left_out(build, word_model):
     rng = random.Random(0)
     examples = [(f"w{n % 20} w{rng.randrange(20, 99)} w{n}x", f"c{n % 20}") for n in range(2500)]
     model = build(examples, parameters=word_model)
-    assert model.info()["vectors"] == "none, as the examples showed no gain from them"
+    assert model.info()["vectors"] == "none, as held-out examples showed no clear gain"
     for table in ("meanings", "vectors", "prototypes"):
         assert rows(model, f"SELECT count(*) FROM _hierdb.blend_{table}") == [(0,)]
     assert best(model, "w7") == "c7"

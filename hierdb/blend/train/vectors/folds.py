@@ -82,7 +82,7 @@ class VectorFolds:
         """Leave word vectors out of the model and the texts, unless they help."""
         if not self._words or vectors_help(held_out, has_meanings=self.has_meanings):
             return held_out
-        self._leave_out(f"none, as the examples showed no gain from them{self._lacking}")
+        self._leave_out(f"none, as held-out examples showed no clear gain{self._lacking}")
         return held_out.without("vectors")
 
     def store(self) -> None:

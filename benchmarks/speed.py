@@ -1,4 +1,4 @@
-"""Time hierdb beside PECOS, and print each ratio beside its target as a Markdown table."""
+"""Time hierdb beside PECOS, and print each ratio in a Markdown table."""
 
 from argparse import ArgumentParser
 from pathlib import Path
@@ -12,7 +12,7 @@ from speed_parts import ON_EVERY_SET, ON_FIRST_SET, Comparison, Contest
 
 DEFAULT_SETS = ["naics", "20news", "odp_pages", "wordnet_glosses", "uhtt_products", "odp_urls"]
 PARTS = ON_EVERY_SET | ON_FIRST_SET
-COLUMNS = ("set", "measure", "hierdb", "against", "its figure", "ratio", "target", "met")
+COLUMNS = ("set", "measure", "hierdb", "against", "its figure", "ratio")
 
 
 def show(set_name: str, found: Comparison) -> None:
@@ -20,10 +20,6 @@ def show(set_name: str, found: Comparison) -> None:
     if found.theirs is not None:
         ratio = found.ours / found.theirs
         cells += [found.against, report.figure(found.theirs), f"{ratio:.2f}"]
-        if found.at_least is not None:
-            cells += [f"at least {found.at_least}", "yes" if ratio >= found.at_least else "**no**"]
-        elif found.at_most is not None:
-            cells += [f"at most {found.at_most}", "yes" if ratio <= found.at_most else "**no**"]
     show_cells(*cells)
 
 

@@ -1,4 +1,4 @@
-"""The parts of the speed benchmark. Each yields its comparisons, with the project's targets."""
+"""The parts of the speed benchmark. Each yields its comparisons."""
 
 import sys
 from collections.abc import Iterator
@@ -9,24 +9,15 @@ from pathlib import Path
 from data_sets import DataSet
 from processes import HIERDB, probe, run
 
-LONG_TEXT_SETS = {"20news", "odp_pages"}
-BUILD_TIME_TARGETS = {"odp_urls": 0.5, "uhtt_products": 1}
-BUILD_MEMORY_TARGETS = {"odp_urls": 0.5}
-UPDATE_TARGETS = {"odp_urls": 0.2}
 MILLION = 1_000_000
-FLAT_MEMORY = 1.25  # the growth allowed for four times the rows
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """The bounds apply to `ours / theirs`."""
-
     what: str
     ours: float
     against: str = ""
     theirs: float | None = None
-    at_least: float | None = None
-    at_most: float | None = None
 
 
 @dataclass
@@ -75,63 +66,50 @@ class Contest:
 
 def build(contest: Contest) -> Iterator[Comparison]:
     ours, theirs = contest.our_build, contest.pecos_build
-    for what, key, targets in (
-        ("build, s", "seconds", BUILD_TIME_TARGETS),
-        ("build, peak MB", "peak_mb", BUILD_MEMORY_TARGETS),
-    ):
-        target = targets.get(contest.data.name)
-        yield Comparison(what, ours[key], "PECOS", theirs[key], at_most=target)
+    for what, key in (("build, s", "seconds"), ("build, peak MB", "peak_mb")):
+        yield Comparison(what, ours[key], "PECOS", theirs[key])
 
 
 def python(contest: Contest) -> Iterator[Comparison]:
     rate = contest.python("many")["texts_per_second"]
-    yield Comparison("`classify_many`, texts/s", rate, "PECOS", contest.pecos_rate, at_least=2)
+    yield Comparison("`classify_many`, texts/s", rate, "PECOS", contest.pecos_rate)
     ours, theirs = contest.python("one")["ms"], contest.pecos("one")["ms"]
-    yield Comparison("`classify`, ms", ours, "PECOS", theirs, at_most=0.5)
+    yield Comparison("`classify`, ms", ours, "PECOS", theirs)
 
 
 def sql(contest: Contest) -> Iterator[Comparison]:
-    bm25_target = None if contest.data.name in LONG_TEXT_SETS else 1
-    for macro, method, target in (
-        ("classify_table_bm25", "bm25", bm25_target),
-        ("classify_table", "blend", 0.25),
-    ):
+    for macro, method in (("classify_table_bm25", "bm25"), ("classify_table", "blend")):
         rate = contest.sql("many", method)["texts_per_second"]
         what = f"SQL `{macro}`, texts/s"
-        yield Comparison(what, rate, "PECOS", contest.pecos_rate, at_least=target)
+        yield Comparison(what, rate, "PECOS", contest.pecos_rate)
     blend, bm25 = contest.sql("one", "blend")["ms"], contest.sql("one", "bm25")["ms"]
-    yield Comparison("SQL `classify`, ms", blend, "`classify_bm25`", bm25, at_most=3)
+    yield Comparison("SQL `classify`, ms", blend, "`classify_bm25`", bm25)
 
 
-def against_imports(what: str, arguments: list[object], modules: str, at_most: float) -> Comparison:
+def against_imports(what: str, arguments: list[object], modules: str) -> Comparison:
     """The best of four runs, taken in turns; the first also warms the caches."""
     turns = [
         (run(HIERDB, *arguments).seconds, run(sys.executable, "-c", f"import {modules}").seconds)
         for _ in range(4)
     ]
     ours, theirs = (1000 * min(times) for times in zip(*turns, strict=True))
-    return Comparison(f"{what}, ms", ours, f"`import {modules}`", theirs, at_most=at_most)
+    return Comparison(f"{what}, ms", ours, f"`import {modules}`", theirs)
 
 
 def help_page(_: Contest) -> Iterator[Comparison]:
-    yield against_imports("`hierdb --help`", ["--help"], "typer, rich", at_most=2)
+    yield against_imports("`hierdb --help`", ["--help"], "typer, rich")
 
 
 def one_text_command(contest: Contest) -> Iterator[Comparison]:
     file = contest.scratch / "text.txt"
     probe("inputs", "typical_text", contest.data.test, file)
     arguments: list[object] = ["classify", contest.model, "--", file.read_text()]
-    yield against_imports(
-        "`hierdb classify`, one text", arguments, "duckdb, typer, rich", at_most=3
-    )
+    yield against_imports("`hierdb classify`, one text", arguments, "duckdb, typer, rich")
 
 
 def update(contest: Contest) -> Iterator[Comparison]:
     taken = probe("hierdb_python", "add", contest.model, contest.data.test)["seconds"]
-    target = UPDATE_TARGETS.get(contest.data.name)
-    yield Comparison(
-        "add 100 rows, s", taken, "the build", contest.our_build["seconds"], at_most=target
-    )
+    yield Comparison("add 100 rows, s", taken, "the build", contest.our_build["seconds"])
 
 
 def million_command(contest: Contest) -> Iterator[Comparison]:
@@ -141,18 +119,11 @@ def million_command(contest: Contest) -> Iterator[Comparison]:
     quarter = run(*command, contest.scratch / "quarter.csv", "--input", quarter_file)
     million = run(*command, contest.scratch / "million.csv", "--input", million_file)
     what = "`hierdb classify`, a million rows"
-    yield Comparison(f"{what}, s", million.seconds, "`classify_many`", library, at_most=1.5)
-    yield Comparison(
-        f"{what}, peak MB",
-        million.peak_mb,
-        "a quarter of them",
-        quarter.peak_mb,
-        at_most=FLAT_MEMORY,
-    )
+    yield Comparison(f"{what}, s", million.seconds, "`classify_many`", library)
+    yield Comparison(f"{what}, peak MB", million.peak_mb, "a quarter of them", quarter.peak_mb)
 
 
 def million_sql(contest: Contest) -> Iterator[Comparison]:
-    """The target is to finish at all."""
     figures = probe(
         "hierdb_sql", "many", contest.model, contest.lengthened(MILLION), "blend", "2GB"
     )

@@ -12,6 +12,9 @@ from hierdb.errors import HierDBError, InputError, ModelError, UsageError
 if TYPE_CHECKING:
     from hierdb.api.auditing import audit
     from hierdb.api.building import build
+    from hierdb.api.calibrating import calibrate
+    from hierdb.api.suggesting import suggest
+    from hierdb.server.review import review
     from hierdb.api.enriching import enrich
     from hierdb.api.exporting import export
     from hierdb.api.model import Model, open
@@ -33,12 +36,15 @@ __all__ = [
     "add",
     "audit",
     "build",
+    "calibrate",
     "enrich",
     "export",
     "move",
     "open",
     "refit",
     "remove",
+    "review",
+    "suggest",
     "tune",
     "write_report",
 ]
@@ -51,12 +57,15 @@ _HOMES = {
     "add": "api.updating",
     "audit": "api.auditing",
     "build": "api.building",
+    "calibrate": "api.calibrating",
     "enrich": "api.enriching",
     "export": "api.exporting",
     "move": "api.updating",
     "open": "api.model",
     "refit": "api.refitting",
     "remove": "api.updating",
+    "review": "server.review",
+    "suggest": "api.suggesting",
     "tune": "api.tuning",
     "write_report": "present.report",
 }

@@ -8,6 +8,9 @@ MAX_DOCUMENT_BYTES = 512 * 2**20  # JSON and SKOS files, which are parsed whole
 MAX_CATEGORIES = 2**24 - 1  # what a rank key has room for
 MAX_COLUMNS = 16_384  # as in a spreadsheet
 MAX_PATH_DEPTH = 64
+MAX_SAMPLE_TEXTS = 100_000  # every write scores them again
+MAX_SUGGESTIONS = 5_000  # each is compared with every other
+MAX_REVIEW_ROWS = 2_000_000  # a review holds its feed in memory
 MAX_NAME_CHARACTERS = 1_000
 
 # What a file may unpack to: the first figure, or so many times its size if that is more.

@@ -6,6 +6,8 @@ People read `Food > Fruit`. A name may itself hold ` > `, so between the stages 
 
 SEPARATOR = " > "
 KEY_SEPARATOR = "\x1f"
+NOWHERE = "(nowhere)"
+"""The label of a text that belongs in no category. It is learned like one, but never an answer."""
 
 
 def printed(key: str) -> str:

@@ -20,5 +20,6 @@ SELECT
 FROM _hierdb.categories
 LEFT JOIN _subtrees USING (category_id)
 LEFT JOIN _families USING (category_id)
-LEFT JOIN _hierdb.category_sizes AS own USING (category_id);
+LEFT JOIN _hierdb.category_sizes AS own USING (category_id)
+WHERE path <> '(nowhere)';
 COMMENT ON VIEW _hierdb.tree IS 'Each category with the documents in its subtree, and its own';

@@ -1,5 +1,6 @@
 """An open model: everything that only reads the file."""
 
+import logging
 import os
 import threading
 from collections.abc import Iterator, Sequence
@@ -10,6 +11,7 @@ from hierdb import limits, methods, progress
 from hierdb.api import options, sharing
 from hierdb.api.options import Columns, File
 from hierdb.errors import InputError, ModelError, UsageError
+from hierdb.measure.promise import Promise
 from hierdb.methods import Method, assign, find_all
 from hierdb.parameters import Values
 from hierdb.read.layout import Source
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from hierdb.measure.evaluation import Evaluation
+
+log = logging.getLogger(__name__)
 
 
 def open(
@@ -62,6 +66,8 @@ class Model:
         self._snapshot: Snapshot | None = None
         self._engines: dict[tuple[str, str], Engine] = {}
         self._paths: dict[str, str] = {}
+        self._promise: Promise | None = None
+        self._has_warned_of_drift = False
 
     def classify(
         self,
@@ -69,6 +75,7 @@ class Model:
         k: int = 1,
         *,
         min_confidence: float | None = None,
+        precision: float | None = None,
         under: str | None = None,
         method: str | None = None,
         parameters: Values | None = None,
@@ -76,16 +83,19 @@ class Model:
         """The best `k` categories for a text; none if it holds no evidence.
 
         `min_confidence` backs the best answer off to the deepest ancestor that is that likely.
-        `under` searches one branch alone.
+        `precision` gives one prediction, which has a category only if the calibration sample shows
+        that such answers are right that often. `under` searches one branch alone.
         """
-        request = self._request(k, min_confidence, under)
-        return self.engine(method, parameters).answer_one(_checked(text), request)
+        request = self._request(k, min_confidence, under, precision, method, parameters)
+        found = self.engine(method, parameters).answer_one(_checked(text), request)
+        return found if precision or (found and found[0].category) else []
 
     def classify_many(self, texts: Source, k: int = 1, **options: Any) -> "pa.Table":
         """Classify a list of texts, a DataFrame, an Arrow table or a file.
 
         The result has the input's columns, then rank, category, confidence and maybe code: one row
         for each input row, in order, or up to `k`. A text with no evidence has a null category.
+        `min_confidence` and `precision` add status, best_guess and guess_confidence.
         The options are those of `classify_batches`.
         """
         import pyarrow as pa
@@ -98,21 +108,29 @@ class Model:
         k: int = 1,
         *,
         min_confidence: float | None = None,
+        precision: float | None = None,
         under: str | None = None,
         method: str | None = None,
         parameters: Values | None = None,
         **columns: Unpack[Columns],
     ) -> Iterator["pa.RecordBatch"]:
         """`classify_many` a batch at a time, for inputs that do not fit in memory."""
+        from hierdb.measure.drift import Drift
         from hierdb.read.texts import read_texts
         from hierdb.score.joining import beside
 
-        request = self._request(k, min_confidence, under)
-        engine = self.engine(method, parameters)
+        request = self._request(k, min_confidence, under, precision, method, parameters)
+        engine, drift = self.engine(method, parameters), Drift(self.file, self.promise())
         with progress.task("Classifying") as advance:
             for own_columns, batch in read_texts(texts, options.layout(columns)):
-                yield beside(own_columns, engine.answer(batch, request))
+                answers = engine.answer(batch, request)
+                drift.note(batch, answers)
+                yield beside(own_columns, answers)
                 advance(len(batch))
+        is_comparable = under is None and methods.find(method).calibrate
+        if is_comparable and drift.is_clear and not self._has_warned_of_drift:
+            self._has_warned_of_drift = True
+            log.warning("%s", drift)
 
     def explain(
         self,
@@ -125,7 +143,7 @@ class Model:
     ) -> list[dict[str, Any]]:
         """The best `k` candidates, each with its score split by source and by word."""
         engine = self.engine(method, parameters)
-        rows = engine.explain(_checked(text), self._request(k, None, under))
+        rows = engine.explain(_checked(text), Request(k, under=self._exact(under)))
         return entities.with_entities(self.snapshot(), _checked(text), rows)
 
     def entity(self, name: str) -> entities.Entity:
@@ -198,7 +216,8 @@ class Model:
 
         chosen = methods.find(method)
         values = chosen.values(self._stored_parameters(chosen))
-        return method_sql(self.snapshot(), chosen.sql_name, chosen.arguments(values))
+        arguments, calibrated = chosen.arguments(values), bool(chosen.calibrate)
+        return method_sql(self.snapshot(), chosen.sql_name, arguments, is_calibrated=calibrated)
 
     def snapshot(self) -> Snapshot:
         """The open file. A forked process cannot use its parent's, so it opens its own."""
@@ -206,6 +225,11 @@ class Model:
             if self._snapshot is None:
                 self._snapshot = Snapshot(self.file, self._resources)
             return self._snapshot
+
+    def promise(self) -> Promise:
+        with self._lock:
+            self._promise = self._promise or Promise(self.snapshot())
+            return self._promise
 
     def engine(self, method: str | None = None, parameters: Values | None = None) -> Engine:
         """What scores by a method. Loading one can be slow, so each is kept."""
@@ -221,7 +245,7 @@ class Model:
         with self._lock:
             if self._snapshot is not None:
                 self._snapshot.close()
-            self._snapshot, self._engines, self._paths = None, {}, {}
+            self._snapshot, self._engines, self._paths, self._promise = None, {}, {}, None
 
     def _stored_parameters(self, method: Method) -> dict[str, str]:
         if method.name not in self.snapshot().parameters:
@@ -244,11 +268,26 @@ class Model:
             return method.engine(snapshot, values)
         return StoredSql(snapshot, method.sql_name, arguments)
 
-    def _request(self, k: int, min_confidence: float | None, under: str | None) -> Request:
+    def _request(
+        self,
+        k: int,
+        min_confidence: float | None,
+        under: str | None,
+        precision: float | None,
+        method: str | None,
+        parameters: Values | None,
+    ) -> Request:
+        request = Request(k, min_confidence, self._exact(under), precision)
+        if precision is not None:
+            as_calibrated = bool(methods.find(method).calibrate) and not parameters
+            self.promise().check(request, as_calibrated=as_calibrated)
+        return request
+
+    def _exact(self, under: str | None) -> str | None:
         if under is not None and under not in self._paths:
             with self.snapshot().cursor() as cursor:
                 self._paths[under] = exact_path(cursor, under)
-        return Request(k, min_confidence, self._paths[under] if under is not None else None)
+        return None if under is None else self._paths[under]
 
     def __enter__(self) -> Self:
         return self

@@ -77,6 +77,8 @@ def rebuild(
     counting.count_changes(connection)
     if "sample" in settings and held_out is None:
         scripts.run(connection, "store/previous_counts")
+    if held_out is None and not is_older_format(settings):
+        scripts.run(connection, "store/previous_sample")
     connection.execute("DETACH previous")
     fit_counted(connection, parameters)
 

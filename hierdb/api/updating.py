@@ -55,14 +55,14 @@ def add(
             "--prune removes the categories that a taxonomy lacks: give --taxonomy too."
         )
     resources = Resources(threads, memory)
-    with _changing(model, resources) as connection:
+    with changing(model, resources) as connection:
         if taxonomy is not None:
             listing = read_taxonomy(taxonomy, layout, read_settings(connection)["language"])
             (staging.store_taxonomy if prune else staging.extend_taxonomy)(connection, listing)
         if sources:
-            known = staging.known_categories(connection)
-            closed = scripts.scalar(connection, "SELECT bool_or(listed) FROM _hierdb.categories")
+            known, closed = staging.known_categories(connection), staging.is_closed(connection)
             staging.stage_examples(connection, read_examples(sources, layout, known, closed))
+            _hold_back_sample(connection)
             _settle_conflicts(connection, correct=correct)
     return reopened(model, resources)
 
@@ -81,7 +81,7 @@ def remove(
     if bool(sources) == (category is not None):
         raise UsageError("Say what to remove: either examples, or a category.")
     resources = Resources(threads, memory)
-    with _changing(model, resources, scrub=True) as connection:
+    with changing(model, resources, scrub=True) as connection:
         if category is not None:
             branches.remove_branch(connection, category)
         else:
@@ -93,6 +93,7 @@ def remove(
             if absent:
                 log.warning("Rows that the model does not hold: %d, such as %r.", absent, sample)
             scripts.run(connection, "count/delete_documents")
+            scripts.run(connection, "calibrate/remove")
     return reopened(model, resources)
 
 
@@ -106,9 +107,19 @@ def move(
 ) -> Model:
     """Give the branch `old` the path `new`. Where a category has that path, the two merge."""
     resources = Resources(threads, memory)
-    with _changing(model, resources) as connection:
+    with changing(model, resources) as connection:
         branches.move_branch(connection, old, new)
     return reopened(model, resources)
+
+
+def _hold_back_sample(connection: Connection) -> None:
+    ((texts, sample),) = scripts.run(connection, "calibrate/hold_back").fetchall()
+    if texts:
+        log.warning(
+            "Texts that were not added, as they are in the calibration sample, which must not "
+            "teach: %s, such as %r. `calibrate` relabels them, and `remove` takes them out of it.",
+            *(f"{texts:,}", sample),
+        )
 
 
 def _settle_conflicts(connection: Connection, *, correct: bool) -> None:
@@ -124,8 +135,8 @@ def _settle_conflicts(connection: Connection, *, correct: bool) -> None:
 
 
 @contextmanager
-def _changing(
-    model: File | Model, resources: Resources, *, scrub: bool = False
+def changing(
+    model: File | Model, resources: Resources, *, scrub: bool = False, quiet: bool = False
 ) -> Iterator[Connection]:
     """Let a block change the documents and the categories, and bring all else in step."""
     file = file_of(model)
@@ -139,12 +150,14 @@ def _changing(
             raise NothingToWrite
         if not scripts.scalar(connection, "SELECT count(*) FROM _hierdb.categories"):
             raise UsageError(f"That would leave {file} with no category, so nothing was removed.")
-        counting.count_changes(connection)
-        preparing.refresh(connection)
+        if outcome.changes_counts:
+            counting.count_changes(connection)
+            preparing.refresh(connection)
         preparing.publish(connection)
         query = "SELECT replace(min(key), chr(31), ' > ') FROM _hierdb.set_aside"
         without_category = scripts.scalar(connection, query)
-    log.info("%s", outcome if outcome else "Nothing changed.")
+    if not quiet:
+        log.info("%s", outcome if outcome else "Nothing changed.")
     if outcome.set_aside:
         log.warning(
             "Documents set aside, as the taxonomy lacks their category: %s, such as those of %r. "

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 
-from hierdb.blend.index.answers import Tree, choose
+from hierdb.blend.index.answers import Choices, Tree, choose, load_tree
+from hierdb.blend.index.curve import calibrated, load_curve
+from hierdb.blend.index.labels import Labels
 from hierdb.blend.index.exact import ExactMatches
 from hierdb.blend.index.external import Source, Sources
 from hierdb.blend.index.index import Index, Signalled
@@ -26,6 +28,9 @@ from hierdb.store import scripts
 from hierdb.store.reading import Snapshot
 from hierdb.store.soundness import blaming_damage
 
+if TYPE_CHECKING:
+    from hierdb.blend.index.likeness import Likeness
+
 BRANCHES_KEPT = 256
 
 
@@ -43,41 +48,31 @@ class Executor(Engine):
             self._vectors = load_word_vectors(cursor, self._reader.size, len(nodes))
             spellings = cursor.table("_hierdb.blend_spellings").order("rank DESC")
             self._speller = Speller(spellings.to_arrow_table())
-            reach = dict(cursor.execute("SELECT depth, reach FROM _hierdb.back_off").fetchall())
-            least_found = scripts.scalar(
-                cursor, "SELECT coalesce(max(least_found), 1) FROM _hierdb.back_off"
-            )
+            self._tree = load_tree(cursor, nodes)
+            self._curve = load_curve(cursor, semantic=bool(embedding))
         self._sources = Sources(
             snapshot, self._reader.lexicon, embedding, len(nodes), self._threads
         )
-        parents, depths = (np.array(nodes[name]) for name in ("parent_id", "depth"))
-        by_depth = [reach.get(depth, 0.0) for depth in range(depths.max() + 1)]
-        self._tree = Tree(parents, depths, np.array(by_depth), least_found)
-        self._labels = nodes.select(["category", "code"] if snapshot.has_codes else ["category"])
-        self._paths, self._codes = (nodes[name].chunk(0) for name in ("category", "code"))
+        self._labels = Labels(nodes, snapshot.has_codes)
+        self._thresholds: dict[float, float] = {}
         self._branches: dict[str | None, tuple[Index, Tree]] = {None: (self._index, self._tree)}
 
     def answer(self, texts: pa.Array, request: Request) -> pa.Table:
-        parts = [(np.empty(0, int), np.empty(0, np.int32), np.empty(0))]
-        for chosen, sure in self._choices(Strings.of(texts), request):
-            shown = chosen >= 0
-            shown[:, 0] = True
-            parts.append((shown.nonzero()[1], chosen[shown], sure[shown]))
-        ranks, chosen, sure = map(np.concatenate, zip(*parts, strict=True))
-        ids, missing = (ranks == 0).cumsum() - 1, chosen < 0
-        labels = self._labels.take(pa.array(chosen, mask=missing))
-        labels = labels.add_column(1, "confidence", pa.array(sure, mask=missing))
-        ranked = labels.add_column(0, "rank", pa.array(ranks + 1, pa.int32()))
-        return ranked.add_column(0, "id", [ids])
+        return self._labels.table(self.choices(texts, request), request.has_status)
 
     def answer_one(self, text: str, request: Request) -> list[Prediction]:
-        ((chosen, sure),) = self._choices(Strings.one(text), request)
-        answers = enumerate(zip(chosen[0].tolist(), sure[0].tolist(), strict=True), 1)
-        return [
-            Prediction(self._paths[id].as_py(), confidence, rank, self._codes[id].as_py())
-            for rank, (id, confidence) in answers
-            if id >= 0
-        ]
+        (choices,) = self._choices(Strings.one(text), request)
+        return self._labels.predictions(choices, request.has_status)
+
+    def choices(self, texts: pa.Array, request: Request) -> Choices:
+        return Choices.joined(self._choices(Strings.of(texts), request))
+
+    def likeness(self, texts: pa.Array) -> "Likeness":
+        """How alike the texts are among themselves."""
+        from hierdb.blend.index.likeness import Likeness
+
+        words = self._speller.respelt(self._reader.lexicon.words(Strings.of(texts)))
+        return Likeness(words, self._reader.find(words), self._vectors)
 
     def explain(self, text: str, request: Request) -> list[dict[str, Any]]:
         """By the SQL, which is handed the one thing that it cannot work out: the embedding."""
@@ -107,12 +102,15 @@ class Executor(Engine):
             evidence.append(vectors.evidence(words, found, index.allowed, everywhere=in_branch))
         return index.signals(found, self._candidates, evidence)
 
-    def _choices(self, texts: Strings, request: Request) -> Sequence[tuple[np.ndarray, np.ndarray]]:
+    def _choices(self, texts: Strings, request: Request) -> Sequence[Choices]:
         index, tree = self._branch(request.under)
         sources = self._sources.of(texts, request.under, index.allowed)
-        k, least = int(request.k), float(request.min_confidence or 0)
+        if request.precision is None:
+            k, threshold, backs_off = request.k, float(request.min_confidence or 0), True
+        else:
+            k, threshold, backs_off = 1, self._threshold(request.precision), False
 
-        def choices(part: slice) -> tuple[np.ndarray, np.ndarray]:
+        def choices(part: slice) -> Choices:
             some = texts.sliced(part)
             words = self._reader.lexicon.words(some)
             candidates, signals, _ = self._signalled(index, words, sources, part)
@@ -120,10 +118,20 @@ class Executor(Engine):
             candidates, scores = self._exact.mixed_in(
                 some, words, index.allowed, candidates, scores
             )
-            return choose(candidates, scores, tree, k, least)
+            if self._curve:
+                scores = calibrated(candidates, scores, self._curve)
+            return choose(candidates, scores, tree, k, threshold, backs_off)
 
-        parts = chunks(texts.size)
+        parts = chunks(texts.size) or [slice(0, 0)]
         return list(in_parallel(choices, parts, self._threads if len(parts) > 1 else 1))
+
+    def _threshold(self, precision: float) -> float:
+        if (known := self._thresholds.get(precision)) is None:
+            with self._snapshot.cursor() as cursor:
+                query = "SELECT _hierdb.least_confidence(?, ?)"
+                known = scripts.scalar(cursor, query, precision, self._sources.is_semantic)
+            self._thresholds = {precision: known}  # a server must not keep all that it is asked
+        return known
 
     def _branch(self, under: str | None) -> tuple[Index, Tree]:
         """An index of the categories at and below a path, and how to back off there."""

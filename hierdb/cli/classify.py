@@ -1,7 +1,9 @@
 import os
 import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -19,6 +21,9 @@ from hierdb.cli.options import (
 )
 from hierdb.errors import UsageError
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
 WORDS_SHOWN = 6
 
 
@@ -35,6 +40,10 @@ def classify(
     min_confidence: Annotated[
         float | None,
         Option(metavar="P", help="Answer with the deepest category that is this likely, or none."),
+    ] = None,
+    precision: Annotated[
+        float | None,
+        Option(metavar="P", help="File only rows that are right this often; see `calibrate`."),
     ] = None,
     under: Under = None,
     method: OneMethod = None,
@@ -55,17 +64,25 @@ def classify(
     request: dict[str, Any] = {
         "k": top,
         "min_confidence": min_confidence,
+        "precision": precision,
         "under": under,
         "method": method,
         "parameters": parameters(assignments),
     }
     # For a few texts, loading the model into memory would take longer than its SQL does.
     with hierdb.open(model, in_memory=not texts, **vars(limits)) as opened:
-        if texts and len(texts) == 1:
+        has_status = min_confidence is not None or precision is not None
+        if texts and len(texts) == 1 and not has_status:
             out.write(_rows(opened, _decoded(texts[0]), request))
+            return
+        given = [_decoded(text) for text in texts] if texts else source or "-"
+        batches = opened.classify_batches(given, **request, **vars(columns))
+        if texts or not has_status or opened.info()["format_version"] == 1:
+            out.write(batches)
         else:
-            given = [_decoded(text) for text in texts] if texts else source or "-"
-            out.write(opened.classify_batches(given, **request, **vars(columns)))
+            statuses = Counter[str]()
+            out.write(_counting(batches, statuses))
+            say(_counts(statuses))
 
 
 def explain(
@@ -109,6 +126,25 @@ def _rows(model: "hierdb.Model", text: str, request: dict[str, Any]) -> list[dic
     names = ["rank", "category", "confidence", *(["code"] if model.snapshot().has_codes else [])]
     answers = [each._asdict() for each in model.classify(text, **request)] or [{"rank": 1}]
     return [{"text": text} | {name: answer.get(name) for name in names} for answer in answers]
+
+
+def _counting(batches: Iterable["pa.RecordBatch"], statuses: Counter[str]) -> Iterator[Any]:
+    import pyarrow.compute as pc
+
+    from hierdb.score.joining import answer_column
+
+    for batch in batches:
+        firsts = answer_column(batch, "status").filter(pc.equal(answer_column(batch, "rank"), 1))
+        statuses.update({row["values"]: row["counts"] for row in firsts.value_counts().tolist()})
+        yield batch
+
+
+def _counts(statuses: Counter[str]) -> str:
+    from hierdb.score.engine import STATUSES
+
+    rows = statuses.total()
+    parts = (f"{statuses[each]:,} {each} ({statuses[each] / max(1, rows):.1%})" for each in STATUSES)
+    return f"{rows:,} {'row' if rows == 1 else 'rows'}: {', '.join(parts)}."
 
 
 def _decoded(argument: str) -> str:

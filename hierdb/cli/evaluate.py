@@ -18,6 +18,7 @@ from hierdb.cli.options import (
 
 HEADLINE = ("method", "texts", "exact", "micro_f1", "macro_f1", "calibration_error")
 CANDIDATES = ("candidates_hold_answer", "candidates_hold_top_level", "candidates_span_top_levels")
+THRESHOLDS = ("filed", "filed_precision", "broader", "broader_precision", "mean_depth")
 
 
 def evaluate(
@@ -86,9 +87,7 @@ def _tables(results: list[dict[str, Any]]) -> dict[str, list[dict[str, Any]]]:
             {name.removeprefix("candidates_"): result[name] for name in ("method", *CANDIDATES)}
             for result in results
         ],
-        "With --min-confidence": listed(
-            "thresholds", "min_confidence", "answered", "mean_depth", "precision"
-        ),
+        "With --min-confidence": listed("thresholds", "min_confidence", *THRESHOLDS),
     }
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 
 import pyarrow as pa
 
-from hierdb.paths import KEY_SEPARATOR, printed
+from hierdb.paths import KEY_SEPARATOR, NOWHERE, printed
 from hierdb.read.known import KnownCategories
 
 log = logging.getLogger(__name__)
@@ -52,7 +52,7 @@ def _moves(present: pa.Table, targets: Mapping[str, str | None]) -> pa.Table:
 
 def _targets(present: pa.Table, taxonomy: pa.Table, *, by_name: bool) -> dict[str, str | None]:
     _note_changed_codes(_by_key(present, "code"), _by_key(taxonomy, "code"))
-    old, new = set(present["key"].to_pylist()), KnownCategories(taxonomy).keys
+    old, new = set(present["key"].to_pylist()) - {NOWHERE}, KnownCategories(taxonomy).keys
     free = new - old
     targets: dict[str, str | None] = dict.fromkeys(sorted(old - new))  # parents first
 

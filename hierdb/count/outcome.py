@@ -1,6 +1,6 @@
 """What a change did, and how much has changed since the methods last learned."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
@@ -19,6 +19,12 @@ class Outcome:
     removed_categories: int
     moved_categories: int
     edited_categories: int
+    sample_texts: int
+    """Texts that entered or left the calibration sample, or have another label there."""
+
+    @property
+    def changes_counts(self) -> bool:
+        return bool(replace(self, sample_texts=0))
 
     def __bool__(self) -> bool:
         return any(astuple(self))
@@ -37,6 +43,7 @@ class Outcome:
                 "moved or renamed": self.moved_categories,
                 "with a changed listing": self.edited_categories,
             },
+            "Texts of the calibration sample": {"changed": self.sample_texts},
         }
         return " ".join(
             f"{title}: {', '.join(f'{n:,} {what}' for what, n in counts.items() if n)}."

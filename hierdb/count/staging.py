@@ -55,6 +55,11 @@ def known_categories(connection: Connection) -> pa.Table:
     return connection.sql(query).to_arrow_table()
 
 
+def is_closed(connection: Connection) -> bool:
+    """Whether the model has a taxonomy, so that an unknown label is a mistake."""
+    return bool(scripts.scalar(connection, "SELECT bool_or(listed) FROM _hierdb.categories"))
+
+
 def store_taxonomy(connection: Connection, taxonomy: pa.Table) -> None:
     """Make `taxonomy` the model's tree. The categories that it has too keep their documents."""
     if len(present := known_categories(connection)):

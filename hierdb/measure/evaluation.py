@@ -46,6 +46,12 @@ class Threshold:
     mean_depth: float | None
     precision: float | None
     """The share of the answers given that lie on the true path."""
+    filed: float
+    """The share of the rows that get their best category itself."""
+    filed_precision: float | None
+    """The share of those that are exactly right."""
+    broader: float
+    broader_precision: float | None
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from hierdb.measure.promise import Promise
 from hierdb.store import scripts
 from hierdb.store.reading import Snapshot
 from hierdb.store.settings import is_export
@@ -19,8 +20,10 @@ def summary(snapshot: Snapshot) -> dict[str, Any]:
     return {
         "file": str(snapshot.file),
         "format_version": int(snapshot.settings["format_version"]),
+        "revision": snapshot.revision,
         "language": snapshot.settings["language"],
         **sizes,
+        "calibration_rows": Promise(snapshot).rows,
         "vectors": snapshot.settings.get("vectors", "none"),
         "semantic": f"{embedding}; plain SQL answers without it" if embedding else None,
         "export": exported,

@@ -52,6 +52,14 @@ def refresh(connection: Connection, values: Values) -> None:
         refreshing.refresh(connection, values)
 
 
+def calibrate(connection: Connection, values: Values) -> None:
+    connection.execute("TRUNCATE _hierdb.calibration; TRUNCATE _hierdb.assurance")
+    if len(connection.table("_hierdb.calibration_sample")):
+        from hierdb.blend.calibrating import score_sample
+
+        score_sample(connection, values["candidates"], values["embedding"])
+
+
 def engine(snapshot: Snapshot, values: Values) -> Engine:
     if is_older_format(snapshot.settings):  # the executor knows only today's tables
         if not values["embedding"]:
@@ -87,6 +95,7 @@ METHOD = Method(
     reusable=MEANING_TABLES,
     fit=fit,
     refresh=refresh,
+    calibrate=calibrate,
     check=check_tables,
     engine=engine,
     needs_engine=lambda values: bool(values["embedding"]),

@@ -10,10 +10,10 @@ from hierdb.parameters import Value, Values
 from hierdb.store import macros, scripts
 from hierdb.store.connection import Connection
 from hierdb.store.ownership import Taken, quoted, taken_names
-from hierdb.store.settings import read_parameters, read_settings, write_parameters, write_settings
+from hierdb.store.settings import is_export, read_parameters, read_settings, write_parameters, write_settings
 from hierdb.store.soundness import check_shared_tables, note_row_counts
 
-SHARED_MACROS = ("score/ranking", "score/answers", "score/checks")
+SHARED_MACROS = ("score/ranking", "score/precision", "score/answers", "score/checks")
 SMALL_MODEL_DOCUMENTS = 2_000
 """Up to here, learning again takes a few seconds, unless it embeds texts or links a graph."""
 MOST_CHANGED = 0.05
@@ -80,11 +80,14 @@ def withdraw(connection: Connection, method: Method) -> None:
 
 
 def publish(connection: Connection) -> None:
-    """Write the public macros under a new model id: the last step of every write."""
+    """The last step of every write: score the sample, and write the macros under a new model id."""
     taken = taken_names(connection)  # while the old id still tells which are hierdb's
     model_id = uuid.uuid4().hex
     has_codes = scripts.scalar(connection, "SELECT count(code) > 0 FROM _hierdb.categories")
     write_settings(connection, model_id=model_id, has_codes=has_codes)
+    for method, values in prepared(connection):
+        if method.calibrate and not is_export(read_settings(connection)):  # which has no sample
+            method.calibrate(connection, values)
     note_row_counts(connection)
     macros.publish_browsing(connection, model_id, taken)
     for method, values in prepared(connection):
@@ -97,6 +100,7 @@ def publish(connection: Connection) -> None:
                 parameters=method.arguments(values),
                 model_id=model_id,
                 has_codes=has_codes,
+                is_calibrated=bool(method.calibrate),
                 note=method.note(values),
             )
             connection.execute(statement)

@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hierdb.errors import InputError
-from hierdb.paths import KEY_SEPARATOR, SEPARATOR
+from hierdb.paths import KEY_SEPARATOR, NOWHERE, SEPARATOR
 from hierdb.read import odp_filter
 from hierdb.read.columns import find_columns, joined_text
 from hierdb.read.known import KnownCategories
@@ -175,7 +175,7 @@ class Examples:
         unknown = [
             label
             for label in self._labels
-            if label.key and label.key not in self._known.keys
+            if label.key not in ("", NOWHERE) and label.key not in self._known.keys
             # An address can only refer to a category; it is no name for a new one.
             if closed or URI.fullmatch(label.key)
         ]

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import pyarrow as pa
 
-from hierdb.paths import KEY_SEPARATOR, printed
+from hierdb.paths import KEY_SEPARATOR, NOWHERE, printed
 
 
 class KnownCategories:
@@ -29,6 +29,8 @@ class KnownCategories:
 
     def resolve(self, key: str) -> str:
         """The key with as many of its leading levels as possible in their known spelling."""
+        if key.casefold() == NOWHERE:
+            return NOWHERE
         if key in self.keys or not self.keys:
             return key
         if key in self.by_code:

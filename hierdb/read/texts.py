@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from hierdb.read.columns import find_columns, joined_text
 from hierdb.read.layout import Layout, Source
@@ -18,6 +20,10 @@ def read_texts(source: Source, layout: Layout) -> Iterator[tuple[pa.RecordBatch,
     for rows in read_rows(source, request):
         positions = positions or find_columns(rows.batch.schema.names, request, name)
         yield _without_views(rows.batch), joined_text(rows, positions, name)
+
+
+def has_text(texts: pa.Array) -> np.ndarray:
+    return np.array(pc.binary_length(pc.utf8_trim_whitespace(texts)).fill_null(0)) > 0
 
 
 def _without_views(batch: pa.RecordBatch) -> pa.RecordBatch:

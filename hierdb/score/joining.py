@@ -21,3 +21,12 @@ def free_name(name: str, taken: list[str]) -> str:
     while name in map(str.lower, taken):
         name = PREFIX + name
     return name
+
+
+def answer_column(batch: pa.RecordBatch, name: str) -> pa.Array:
+    return batch.column(answer_name(batch.schema.names, name))
+
+
+def answer_name(names: list[str], name: str) -> str:
+    """What `beside` has called a column of the answers."""
+    return next(each for each in reversed(names) if each.replace(PREFIX, "") == name)

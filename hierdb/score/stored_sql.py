@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from hierdb.parameters import Values
-from hierdb.score.engine import Engine, Prediction, Request, predictions
+from hierdb.score.engine import Engine, Prediction, Request
 from hierdb.store.connection import Connection
 from hierdb.store.reading import Snapshot
 from hierdb.store.scripts import records
@@ -34,7 +34,7 @@ class StoredSql(Engine):
     def answer_one(self, text: str, request: Request) -> list[Prediction]:
         with self._snapshot.cursor() as cursor, blaming_damage(self._snapshot.file):
             call = self._call(cursor, "classify", text, **vars(request))
-            return predictions(records(cursor.execute(call)))
+            return [Prediction.of(row) for row in records(cursor.execute(call))]
 
     def explain(self, text: str, request: Request) -> list[dict[str, Any]]:
         with self._snapshot.cursor() as cursor, blaming_damage(self._snapshot.file):
@@ -44,7 +44,8 @@ class StoredSql(Engine):
     def _call(self, cursor: Connection, interface: str, first: str, **named: object) -> str:
         # A query with bound parameters is planned twice, and planning is most of one text's cost.
         # Variables are constants by the time it is planned.
-        named = {**named, **self._arguments}
+        given = {name: value for name, value in named.items() if value is not None}
+        named = {**given, **self._arguments}
         for name, value in {"first": first, **named, **self._variables}.items():
             cursor.execute(f'SET VARIABLE "{name}" = ?', [value])
         arguments = "".join(f""", "{name}" := getvariable('{name}')""" for name in named)

@@ -37,6 +37,9 @@ class Answering(Scoring):
     min_confidence: float | None = Field(
         None, ge=0, le=1, description="Answer with the deepest category that is this likely."
     )
+    precision: float | None = Field(
+        None, gt=0, lt=1, description="File only if the calibration sample shows this precision."
+    )
 
     def options(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in Answering.model_fields}
@@ -80,17 +83,21 @@ class FileToClassify(FileLayout, Answering):
 
 class Prediction(BaseModel):
     rank: int
-    category: str
-    confidence: float
-    code: str | None = None
-
-
-class BatchRow(BaseModel):
-    id: int = Field(description="The text's place in the request, from 0.")
-    rank: int
-    category: str | None = Field(description="Null for a text with no evidence.")
+    category: str | None = Field(description="Null where there is no answer.")
     confidence: float | None
     code: str | None = None
+
+
+class Answer(Prediction):
+    """The last three come only with `min_confidence` or `precision`."""
+
+    status: Literal["filed", "broader", "review", "no_evidence"] | None = None
+    best_guess: str | None = Field(None, description="For a row that is not filed.")
+    guess_confidence: float | None = None
+
+
+class BatchRow(Answer):
+    id: int = Field(description="The text's place in the request, from 0.")
 
 
 class Word(BaseModel):

@@ -10,26 +10,31 @@ from hierdb.server.shared import Live, check_answers, taking_turns
 router = APIRouter()
 # Scoring in SQL takes a hundred times the size of its texts in memory.
 _LARGE_ONES_IN_TURN = taking_turns(1, from_bytes=limits.LARGE_JSON_BYTES)
+_ANSWERS: dict[str, Any] = {
+    "response_model": list[schemas.Answer],
+    "response_model_exclude_unset": True,
+}
 
 
-@router.get("/classify", response_model=list[schemas.Prediction], summary="Classify, by URL")
+@router.get("/classify", **_ANSWERS, summary="Classify, by URL")
 def classify_by_url(asked: Annotated[schemas.OneText, Query()], live: Live) -> Any:
     """The same as POST /classify, for short texts."""
     return classify(asked, live)
 
 
 @router.post(
-    "/classify", response_model=list[schemas.Prediction], dependencies=[_LARGE_ONES_IN_TURN]
+    "/classify", **_ANSWERS, dependencies=[_LARGE_ONES_IN_TURN]
 )
 def classify(asked: schemas.OneText, live: Live) -> Any:
     """The best `k` categories for a text; none if it holds no evidence."""
     predictions = live.using(asked.method).classify(asked.text, **asked.options())
-    return [prediction._asdict() for prediction in predictions]
+    return [prediction.as_row() for prediction in predictions]
 
 
 @router.post(
     "/classify_many",
     response_model=list[schemas.BatchRow],
+    response_model_exclude_unset=True,
     dependencies=[_LARGE_ONES_IN_TURN, taking_turns(4)],
 )
 def classify_many(asked: schemas.ManyTexts, live: Live) -> Any:
@@ -37,7 +42,7 @@ def classify_many(asked: schemas.ManyTexts, live: Live) -> Any:
     check_answers(len(asked.texts), asked.k, limits.MAX_BATCH_ANSWERS)
     texts = {"id": list(range(len(asked.texts))), "text": asked.texts}
     answers = live.using(asked.method).classify_many(texts, **asked.options())
-    return answers.drop_columns("text").to_pylist()
+    return [{"code": None} | row for row in answers.drop_columns("text").to_pylist()]
 
 
 @router.post("/explain", response_model=list[schemas.Explanation], dependencies=[taking_turns(4)])

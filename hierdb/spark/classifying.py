@@ -28,6 +28,7 @@ def classify(
     k: int = 1,
     *,
     min_confidence: float | None = None,
+    precision: float | None = None,
     under: str | None = None,
     method: str | None = None,
     parameters: Values | None = None,
@@ -40,6 +41,7 @@ def classify(
     options: dict[str, Any] = {
         "k": k,
         "min_confidence": min_confidence,
+        "precision": precision,
         "under": under,
         "method": method,
         "parameters": parameters,

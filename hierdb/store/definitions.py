@@ -23,11 +23,14 @@ _MACRO = re.compile(
 )
 
 
-def method_sql(snapshot: Snapshot, method: str, arguments: Mapping[str, object]) -> str:
+def method_sql(
+    snapshot: Snapshot, method: str, arguments: Mapping[str, object], *, is_calibrated: bool
+) -> str:
     """The method's public macros, each after the macros that it calls."""
     with snapshot.cursor() as cursor:
         stored = {name: rest for name, *rest in scripts.run(cursor, "store/macros").fetchall()}
-    sources, shown = {} if is_older_format(snapshot.settings) else _sources(), set()
+    is_older = is_older_format(snapshot.settings)
+    sources, shown = {} if is_older else _sources(), set()
 
     def called_by(definition: str) -> Iterator[str]:
         for name in _NAME.findall(definition):
@@ -38,22 +41,32 @@ def method_sql(snapshot: Snapshot, method: str, arguments: Mapping[str, object])
                 if name in sources:
                     yield _formatted(sources[name], body)
                 else:
-                    head = f"CREATE OR REPLACE MACRO _hierdb.{name}({', '.join(parameters)})"
-                    yield f"{head} AS{' TABLE' * (kind == 'table_macro')}\n{body}"
+                    yield _as_stored(f"_hierdb.{name}", kind, parameters, body)
 
     statements = []
     for interface in macros.SIGNATURES:
+        name = f"{interface}_{method}"
+        if is_older:
+            public = _as_stored(f"main.{name}", *stored[f"main.{name}"])
+            statements += [*called_by(public), public]
+            continue
         public = macros.public_macro(
             interface,
-            f"{interface}_{method}",
+            name,
             method=method,
             parameters=arguments,
             model_id=snapshot.settings["model_id"],
             has_codes=snapshot.has_codes,
+            is_calibrated=is_calibrated,
             pretty=True,
         )
         statements += [*called_by(public), public]
     return "\n".join(f"{statement};\n" for statement in statements)
+
+
+def _as_stored(name: str, kind: str, parameters: list[str], body: str) -> str:
+    head = f"CREATE OR REPLACE MACRO {name}({', '.join(parameters)})"
+    return f"{head} AS{' TABLE' * (kind == 'table_macro')}\n{body}"
 
 
 def _sources() -> dict[str, list[re.Match[str]]]:

@@ -11,9 +11,10 @@ from hierdb.store.connection import Connection
 from hierdb.store.ownership import Taken
 
 # What every method offers: each body's first argument, and the defaults of the others.
+_ANSWERING: dict[str, object] = {"k": 1, "min_confidence": None, "under": None, "precision": None}
 SIGNATURES: dict[str, tuple[str, dict[str, object]]] = {
-    "classify": ("query", {"k": 1, "min_confidence": None, "under": None}),
-    "classify_table": ("source", {"k": 1, "min_confidence": None, "under": None}),
+    "classify": ("query", _ANSWERING),
+    "classify_table": ("source", _ANSWERING),
     "explain": ("query", {"k": 5, "under": None}),
 }
 
@@ -26,11 +27,18 @@ def public_macro(
     parameters: Mapping[str, object],
     model_id: str,
     has_codes: bool,
+    is_calibrated: bool = False,
     note: str = "",
     pretty: bool = False,
 ) -> str:
     """The CREATE MACRO statement of `name`, whose stored `parameters` are named arguments."""
-    body = _body(interface, model_id)
+    unchanged = (exp.column(key, quoted=True).eq(value) for key, value in parameters.items())
+    body = _body(
+        interface,
+        model_id,
+        as_calibrated=exp.and_(exp.true(), *unchanged) if is_calibrated else exp.false(),
+        shown_columns=_body("shown_columns", model_id, has_codes=exp.convert(has_codes)),
+    )
     for call in list(body.find_all(exp.Anonymous)):
         if call.name.startswith("method_") and isinstance(call.parent, exp.Table):
             call.set("this", call.name.replace("method", method, 1))
@@ -64,10 +72,11 @@ def _template(interface: str) -> exp.Expr:
     return sqlglot.parse_one(scripts.source(f"interface/{interface}"), dialect="duckdb")
 
 
-def _body(interface: str, model_id: str) -> exp.Expr:
-    body = _template(interface).copy()
+def _body(interface: str, model_id: str, **parts: exp.Expr) -> exp.Expr:
+    """A file of `sql/interface/`, with its $placeholders filled in."""
+    body, parts = _template(interface).copy(), {"model_id": exp.convert(model_id), **parts}
     for placeholder in list(body.find_all(exp.Placeholder)):
-        placeholder.replace(exp.Literal.string(model_id))
+        placeholder.replace(parts[placeholder.name].copy())
     return body
 
 

@@ -9,7 +9,7 @@ from weakref import WeakSet
 
 from hierdb.errors import ModelError
 from hierdb.store.connection import Connection, Resources, attach, connect, plain_errors
-from hierdb.store.settings import checked_settings, read_parameters
+from hierdb.store.settings import checked_settings, read_parameters, read_settings
 from hierdb.store.soundness import check_shared_tables
 
 _living: WeakSet["Snapshot"] = WeakSet()
@@ -43,6 +43,15 @@ class Snapshot:
             raise
 
     @property
+    def revision(self) -> str:
+        """Every write gives the file another."""
+        return self.settings["model_id"][:12]
+
+    @property
+    def is_semantic(self) -> bool:
+        return bool(self.parameters.get("blend", {}).get("embedding"))
+
+    @property
     def has_codes(self) -> bool:
         return self.settings["has_codes"] == "True"
 
@@ -65,3 +74,12 @@ class Snapshot:
 
     def close(self) -> None:
         self._database.close()
+
+
+class Draft(Snapshot):
+    """A model that is being written, read through its writer's connection."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.file, self.resources = Path("The new model"), Resources()
+        self._lock, self._database = threading.Lock(), connection
+        self.settings, self.parameters = read_settings(connection), read_parameters(connection)

@@ -17,7 +17,7 @@ from hierdb.store.settings import write_settings
 _COUNTED_TABLES = """
     SELECT table_name FROM duckdb_tables()
     WHERE database_name = current_database() AND schema_name = '_hierdb'
-        AND table_name NOT IN ('settings', 'documents', 'set_aside')
+        AND table_name NOT IN ('settings', 'documents', 'set_aside', 'reviewed')
 """
 
 

@@ -68,6 +68,31 @@ SELECT
     CASE WHEN share > 0 THEN shift + ln(confidence * total / rest) - coalesce(score, 0) END AS bonus
 FROM (SELECT *, exp(-shift) + sum(odds) OVER (PARTITION BY text_id) AS total FROM _shifted);
 
+-- Where there is a calibration sample, its curve takes the best confidence c to g:
+--
+--     ln(g / (1 - g)) = intercept + on_low * ln(c) - on_high * ln(1 - c)
+--
+-- The others shrink just enough to stay behind it, and to leave it room.
+CREATE OR REPLACE MACRO _hierdb.calibrated(scored) AS TABLE
+WITH _curve AS (
+    FROM _hierdb.calibration WHERE semantic = (_hierdb.given_similarities() IS NOT NULL)
+),
+_bent AS (
+    SELECT
+        text_id, category_id, confidence,
+        row_number() OVER best_first = 1 AS is_best,
+        least(greatest(first_value(confidence) OVER best_first, 1e-9), 1 - 1e-9) AS c,
+        intercept, on_low, on_high
+    FROM query_table(scored), _curve
+    WINDOW best_first AS (PARTITION BY text_id ORDER BY round(confidence, 6) DESC, category_id)
+)
+SELECT
+    text_id, category_id,
+    CASE WHEN is_best THEN g ELSE confidence * least(g / c, (1 - g) / (1 - c)) END AS confidence
+FROM (SELECT *, 1 / (1 + exp(on_high * ln(1 - c) - on_low * ln(c) - intercept)) AS g FROM _bent)
+UNION ALL
+SELECT text_id, category_id, confidence FROM query_table(scored) WHERE NOT EXISTS (FROM _curve);
+
 CREATE OR REPLACE MACRO _hierdb.blend_scores(texts, under, candidates) AS TABLE
 WITH _folded AS MATERIALIZED (FROM _hierdb.openings(texts)),
 _written AS MATERIALIZED (FROM _hierdb.placed_words('_folded')),
@@ -82,5 +107,6 @@ _signalled AS MATERIALIZED (
     FROM _hierdb.candidate_signals('_placed', '_query', '_postings', '_vectors', '_chosen')
 ),
 _units AS (FROM _hierdb.blend_units('_signalled')),
-_matches AS (FROM _hierdb.exact_matches('_folded', '_placed', under))
-SELECT text_id, category_id, confidence FROM _hierdb.blend_confidences('_units', '_matches');
+_matches AS (FROM _hierdb.exact_matches('_folded', '_placed', under)),
+_confident AS MATERIALIZED (FROM _hierdb.blend_confidences('_units', '_matches'))
+FROM _hierdb.calibrated('_confident');

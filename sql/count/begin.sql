@@ -7,6 +7,8 @@ CREATE OR REPLACE TEMP TABLE work_old_categories AS FROM _hierdb.categories;
 
 CREATE OR REPLACE TEMP TABLE work_old_set_aside AS FROM _hierdb.set_aside;
 
+CREATE OR REPLACE TEMP TABLE work_old_sample AS FROM _hierdb.calibration_sample;
+
 -- The categories that are on their way to another path; see moves.sql.
 CREATE OR REPLACE TEMP TABLE work_moving (
     category_id INTEGER,

@@ -9,3 +9,5 @@ WHERE documents.category_id = gone.category_id AND documents.text = gone.text;
 
 DELETE FROM _hierdb.set_aside USING work_unwanted AS gone
 WHERE set_aside.key = gone.key AND set_aside.text = gone.text;
+
+DELETE FROM _hierdb.reviewed WHERE fingerprint NOT IN (SELECT fingerprint FROM _hierdb.documents);

@@ -5,3 +5,4 @@ DROP TABLE work_differences;
 DROP TABLE work_moving;
 DROP TABLE work_old_categories;
 DROP TABLE work_old_set_aside;
+DROP TABLE work_old_sample;

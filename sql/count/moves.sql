@@ -6,6 +6,12 @@ FROM work_moves
 JOIN _hierdb.categories USING (category_id)
 WHERE key IS NOT NULL;
 
+-- The sample's labels follow. One whose category goes stays as it is, and so counts as wrong.
+UPDATE _hierdb.calibration_sample SET key = moves.key
+FROM work_moves AS moves
+JOIN _hierdb.categories USING (category_id)
+WHERE moves.key IS NOT NULL AND calibration_sample.key = _hierdb.key(names);
+
 DELETE FROM _hierdb.categories WHERE category_id IN (SELECT category_id FROM work_moves);
 
 -- One that is bound for another's path merges with it, and so loses its id like one that goes.

@@ -10,4 +10,5 @@ TRUNCATE work_examples;
 SELECT count(*), min(left(text, 60) || ' => ' || replace(key, chr(31), ' > '))
 FROM work_unwanted
 ANTI JOIN _hierdb.documents USING (category_id, text)
-ANTI JOIN _hierdb.set_aside USING (key, text);
+ANTI JOIN _hierdb.set_aside USING (key, text)
+ANTI JOIN _hierdb.calibration_sample USING (text);

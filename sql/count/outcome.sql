@@ -8,5 +8,13 @@ SELECT
     count(*) FILTER (difference = 'new') AS new_categories,
     count(*) FILTER (difference = 'removed') AS removed_categories,
     count(*) FILTER (difference = 'moved') AS moved_categories,
-    count(*) FILTER (difference IN ('described', 'coded')) AS edited_categories
+    count(*) FILTER (difference IN ('described', 'coded')) AS edited_categories,
+    (
+        SELECT count(DISTINCT fingerprint)
+        FROM (
+            (FROM _hierdb.calibration_sample EXCEPT FROM work_old_sample)
+            UNION ALL
+            (FROM work_old_sample EXCEPT FROM _hierdb.calibration_sample)
+        )
+    ) AS sample_texts
 FROM work_differences;

@@ -1,5 +1,5 @@
--- The body of classify_table(source, k, min_confidence, under), and of classify_table_METHOD.
--- method_scores stands for the method's own macro.
+-- The body of classify_table(source, k, min_confidence, under, precision), and of
+-- classify_table_METHOD. method_scores stands for the method's own macro.
 --
 -- The recursion is a loop over batches of 1 to 4 million characters. It keeps the scoring's memory
 -- flat however long the table is. Each batch reads the counts once, so a larger model takes more.
@@ -15,10 +15,15 @@ WITH RECURSIVE _hierdb_rows AS MATERIALIZED (
             AS INTEGER
         ) AS batch
     FROM (SELECT id, CAST(text AS VARCHAR) AS text FROM query_table(source))
-    WHERE _hierdb.check_call(:model_id, k, min_confidence, under)
+    WHERE _hierdb.check_call($model_id, k, min_confidence, under)
+        AND _hierdb.check_precision("precision", min_confidence, under, $as_calibrated)
 ),
-_hierdb_answers (next_batch, text_id, rank, category_id, confidence) AS (
-    SELECT 0, CAST(NULL AS BIGINT), 1, CAST(NULL AS INTEGER), CAST(NULL AS DOUBLE)
+_hierdb_answers (
+    next_batch, text_id, rank, category_id, confidence, status, guess_id, guess_confidence
+) AS (
+    SELECT
+        0, CAST(NULL AS BIGINT), 1, CAST(NULL AS INTEGER), CAST(NULL AS DOUBLE),
+        CAST(NULL AS VARCHAR), CAST(NULL AS INTEGER), CAST(NULL AS DOUBLE)
     UNION ALL
     (
         WITH _batch AS MATERIALIZED (
@@ -29,13 +34,12 @@ _hierdb_answers (next_batch, text_id, rank, category_id, confidence) AS (
         _scored AS (
             SELECT * FROM method_scores('_batch', under)
         )
-        SELECT batch + 1, text_id, coalesce(rank, 1), category_id, confidence
+        SELECT batch + 1, text_id, rank, category_id, confidence, status, guess_id, guess_confidence
         FROM _batch
-        LEFT JOIN _hierdb.answers('_scored', k, min_confidence, under) USING (text_id)
+        LEFT JOIN _hierdb.answers('_scored', k, min_confidence, "precision", under) USING (text_id)
     )
 )
-SELECT id, rank, path AS category, confidence, code
-FROM _hierdb_rows
-JOIN _hierdb_answers USING (text_id)
-LEFT JOIN _hierdb.categories USING (category_id)
+SELECT $shown_columns
+FROM (SELECT id, text_id FROM _hierdb_rows)
+JOIN _hierdb.with_paths('_hierdb_answers') USING (text_id)
 ORDER BY text_id, rank

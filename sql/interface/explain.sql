@@ -4,13 +4,15 @@
 WITH _text AS MATERIALIZED (
     SELECT 0 AS text_id, _given AS text
     FROM (SELECT CAST(query AS VARCHAR) AS _given)
-    WHERE _hierdb.check_call(:model_id, k, NULL, under)
+    WHERE _hierdb.check_call($model_id, k, NULL, under)
 ),
 _scored AS (
     SELECT * FROM method_scores('_text', under)
 ),
 _shown AS MATERIALIZED (
-    SELECT * FROM _hierdb.answers('_scored', k, NULL, under)
+    SELECT rank, category_id, round(confidence, 6) AS confidence
+    FROM _hierdb.ranked('_scored')
+    WHERE rank <= k
 ),
 _shown_parts AS MATERIALIZED (
     SELECT * FROM method_parts('_text', under) SEMI JOIN _shown USING (category_id)

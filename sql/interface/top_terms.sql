@@ -29,5 +29,5 @@ FROM _weights
 JOIN _commonest_words USING (term)
 -- This adds no row. As a filter above, the check would not run for an unknown category.
 UNION ALL
-SELECT NULL, NULL, NULL, NULL, NULL WHERE NOT _hierdb.check_call(:model_id, k, NULL, under)
+SELECT NULL, NULL, NULL, NULL, NULL WHERE NOT _hierdb.check_call($model_id, k, NULL, under)
 ORDER BY rank

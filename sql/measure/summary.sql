@@ -7,4 +7,5 @@ SELECT
     max(depth) AS depth,
     (SELECT count(*) FROM _hierdb.terms) AS terms,
     (SELECT count(*) FROM _hierdb.set_aside) AS documents_set_aside
-FROM _hierdb.categories;
+FROM _hierdb.categories
+WHERE path <> '(nowhere)';

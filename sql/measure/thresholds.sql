@@ -1,5 +1,5 @@
 -- What each min_confidence gives: the share of rows answered, the answers' mean depth, and the
--- share of them that lie on the true path.
+-- share of them that lie on the true path. An answer is filed if the best candidate is that sure.
 WITH options AS (
     SELECT text_id, node_id, depth, confidence FROM _hierdb.likely_lineage('work_ranked', NULL)
 ),
@@ -13,16 +13,25 @@ answers AS (
     GROUP BY min_confidence, text_id
 ),
 judged AS (
-    SELECT min_confidence, depth, string_split(key, chr(31))[:depth] = names AS on_path
+    SELECT
+        min_confidence, depth,
+        best.confidence >= min_confidence AS is_filed,
+        string_split(key, chr(31))[:depth] = names AS on_path,
+        string_split(key, chr(31)) = names AS is_exact
     FROM answers
     JOIN _hierdb.categories USING (category_id)
+    JOIN (SELECT text_id, confidence FROM work_ranked WHERE rank = 1) AS best USING (text_id)
     JOIN work_truth USING (text_id)
 )
 SELECT
     min_confidence,
     count(depth) / (SELECT count(*) FROM work_truth) AS answered,
     avg(depth) AS mean_depth,
-    avg(on_path::INTEGER) AS precision
+    avg(on_path::INTEGER) AS precision,
+    count(*) FILTER (is_filed) / (SELECT count(*) FROM work_truth) AS filed,
+    avg(is_exact::INTEGER) FILTER (is_filed) AS filed_precision,
+    count(*) FILTER (NOT is_filed) / (SELECT count(*) FROM work_truth) AS broader,
+    avg(on_path::INTEGER) FILTER (NOT is_filed) AS broader_precision
 FROM cuts
 LEFT JOIN judged USING (min_confidence)
 GROUP BY min_confidence

@@ -48,6 +48,8 @@ DELETE FROM _hierdb.blend_pieces WHERE feature IN (FROM work_private_terms);
 -- The tables stay, empty, because macros name them.
 TRUNCATE _hierdb.documents;
 TRUNCATE _hierdb.set_aside;
+TRUNCATE _hierdb.calibration_sample;
+TRUNCATE _hierdb.reviewed;
 
 DELETE FROM _hierdb.settings WHERE name = 'exported';
 INSERT INTO _hierdb.settings VALUES ('exported', 'True');

@@ -10,9 +10,12 @@ from hierdb.blend.train.held_out import HeldOut, log_totals
 from hierdb.blend.train.reranker import FEWEST_TEXTS, Taxonomy, fit_reranker
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
+from hierdb.store.settings import write_settings
 
 DOUBTED_SHARE, LEAST_FOUND = 0.1, 0.5
 """Chosen on the training texts of one benchmark set, given to the model of another."""
+CONFIDENCE_FROM_NAMES = 0.33
+"""About the mean of the benchmark sets' models of names alone."""
 
 
 def store_rerankers(
@@ -27,6 +30,7 @@ def store_rerankers(
         _store_reranker(connection, reranker, semantic=sees_embedding)
         if not sees_embedding:
             _store_reach(connection, searched, reranker)
+        write_settings(connection, mean_confidence=_mean_confidence(seen, reranker))
 
 
 def _store_reranker(connection: Connection, reranker: Reranker, *, semantic: bool) -> None:
@@ -69,3 +73,11 @@ def _least_found(held_out: HeldOut, reranker: Reranker) -> float:
         return LEAST_FOUND
     found = 1 - np.exp(-log_totals(held_out.scores(reranker) - held_out.offsets))
     return max(LEAST_FOUND, float(np.quantile(found, DOUBTED_SHARE).round(3)))
+
+
+def _mean_confidence(held_out: HeldOut, reranker: Reranker) -> float:
+    """Of the best answer, for texts like the examples. A feed far below it is unlike them."""
+    if len(held_out.truths) < FEWEST_TEXTS:
+        return CONFIDENCE_FROM_NAMES
+    scores = held_out.scores(reranker) - held_out.offsets
+    return round(float(np.exp(scores.max(axis=1) - log_totals(scores)[:, 0]).mean()), 3)

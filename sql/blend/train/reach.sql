@@ -11,7 +11,7 @@ WITH observed AS (
     FROM _hierdb.likely_lineage('work_blend_missed', NULL) AS nodes
     JOIN (SELECT DISTINCT text_id, truth_id FROM work_blend_missed) USING (text_id)
     JOIN _hierdb.categories AS truth ON truth.category_id = truth_id
-    WHERE found >= $least_found
+    WHERE is_ancestor AND found >= $least_found
     GROUP BY nodes.depth
 )
 SELECT

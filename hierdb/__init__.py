@@ -13,17 +13,17 @@ if TYPE_CHECKING:
     from hierdb.api.auditing import audit
     from hierdb.api.building import build
     from hierdb.api.calibrating import calibrate
-    from hierdb.api.suggesting import suggest
-    from hierdb.server.review import review
     from hierdb.api.enriching import enrich
     from hierdb.api.exporting import export
     from hierdb.api.model import Model, open
     from hierdb.api.refitting import refit
+    from hierdb.api.suggesting import suggest
     from hierdb.api.tuning import tune
     from hierdb.api.updating import add, move, remove
     from hierdb.measure.evaluation import Evaluation
     from hierdb.present.report import write_report
     from hierdb.score.engine import Prediction
+    from hierdb.server.review import review
 
 __all__ = [
     "Evaluation",

@@ -72,8 +72,10 @@ def _store(connection: Connection) -> None:
         )
     if seen:
         log.warning(
-            "Rows that are among the model's examples: %s. A precision must also hold without them.",
+            "Rows that are also the model's examples: %s. A precision must hold without them too.",
             f"{seen:,}",
         )
     if unknown:
-        log.warning("Rows whose category the model lacks, which count as wrong: %s.", f"{unknown:,}")
+        log.warning(
+            "Rows whose category the model lacks, which count as wrong: %s.", f"{unknown:,}"
+        )

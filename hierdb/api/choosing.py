@@ -14,6 +14,8 @@ from hierdb.parallel import chunks
 from hierdb.score.engine import Request
 from hierdb.store import scripts
 
+ROWS_SEARCHED = 50_000
+"""Of a longer feed, a random part is enough to find what is common in it."""
 POOL_TEXTS, EXAMPLES_COMPARED = 6_000, 4_000
 SHARPNESS, DOUBT = 1.0, 1.0
 

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from hierdb import limits, progress
 from hierdb.api import options
-from hierdb.api.choosing import fingerprints, worth_labelling
+from hierdb.api.choosing import ROWS_SEARCHED, fingerprints, worth_labelling
 from hierdb.api.folds import up_to_date
 from hierdb.api.model import Model
 from hierdb.api.options import Columns, File
@@ -25,8 +25,6 @@ from hierdb.score.joining import beside
 
 log = logging.getLogger(__name__)
 
-ROWS_DRAWN = 50_000
-"""The rows worth labelling are looked for among so many."""
 GUESSES = "best_guess", "second_guess", "third_guess"
 
 
@@ -47,12 +45,15 @@ def suggest(
     most = limits.MAX_SAMPLE_TEXTS if random else limits.MAX_SUGGESTIONS
     if not isinstance(rows, Integral) or not 1 <= rows <= most:
         raise UsageError(f"rows must be a whole number from 1 to {most:,}, not {rows!r}.")
-    with Model(file_of(model), threads=threads, memory=memory) as given, up_to_date(given) as opened:
+    with (
+        Model(file_of(model), threads=threads, memory=memory) as given,
+        up_to_date(given) as opened,
+    ):
         facts = opened.info()
         # The same call gives the same rows, until the model has taken some in.
         rng = np.random.default_rng([facts["documents"], facts["calibration_rows"]])
         batches = read_texts(feed, options.layout(columns))
-        drawn, texts = _drawn(batches, rows if random else ROWS_DRAWN, rng)
+        drawn, texts = _drawn(batches, rows if random else ROWS_SEARCHED, rng)
         if not len(texts):
             raise InputError(f"{source_name(feed)} has no row with a text.")
         if not random:
@@ -79,8 +80,8 @@ def _drawn(
             lots = np.append(lots, their_lots[entering])
             kept = np.argsort(lots)[:count]
             own = [pa.concat_batches([*own, batch.take(entering)]).take(kept)]
-            texts = pa.concat_arrays([texts, their_texts.take(entering).cast(texts.type)]).take(kept)
-            lots = lots[kept]
+            texts = pa.concat_arrays([texts, their_texts.take(entering).cast(texts.type)])
+            texts, lots = texts.take(kept), lots[kept]
             advance(len(batch))
     return own[0], texts
 

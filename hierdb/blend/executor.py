@@ -9,10 +9,10 @@ import pyarrow as pa
 
 from hierdb.blend.index.answers import Choices, Tree, choose, load_tree
 from hierdb.blend.index.curve import calibrated, load_curve
-from hierdb.blend.index.labels import Labels
 from hierdb.blend.index.exact import ExactMatches
 from hierdb.blend.index.external import Source, Sources
 from hierdb.blend.index.index import Index, Signalled
+from hierdb.blend.index.labels import Labels
 from hierdb.blend.index.loading import candidate_count, load_index, load_reader, load_weights
 from hierdb.blend.index.postings import Postings
 from hierdb.blend.index.reranker import confidences, load_reranker
@@ -67,6 +67,13 @@ class Executor(Engine):
     def choices(self, texts: pa.Array, request: Request) -> Choices:
         return Choices.joined(self._choices(Strings.of(texts), request))
 
+    def candidates(self, text: str, count: int) -> dict[int, float]:
+        """The confidences of the best candidates, by id. (nowhere) counts as any other."""
+        tree = self._tree._replace(nowhere=-1)
+        (choices,) = self._choices(Strings.one(text), Request(k=count), tree)
+        pairs = zip(choices.categories[0].tolist(), choices.confidences[0].tolist(), strict=True)
+        return {id: confidence for id, confidence in pairs if id >= 0}
+
     def likeness(self, texts: pa.Array) -> "Likeness":
         """How alike the texts are among themselves."""
         from hierdb.blend.index.likeness import Likeness
@@ -102,8 +109,10 @@ class Executor(Engine):
             evidence.append(vectors.evidence(words, found, index.allowed, everywhere=in_branch))
         return index.signals(found, self._candidates, evidence)
 
-    def _choices(self, texts: Strings, request: Request) -> Sequence[Choices]:
-        index, tree = self._branch(request.under)
+    def _choices(
+        self, texts: Strings, request: Request, tree: Tree | None = None
+    ) -> Sequence[Choices]:
+        index, own_tree = self._branch(request.under)
         sources = self._sources.of(texts, request.under, index.allowed)
         if request.precision is None:
             k, threshold, backs_off = request.k, float(request.min_confidence or 0), True
@@ -120,7 +129,7 @@ class Executor(Engine):
             )
             if self._curve:
                 scores = calibrated(candidates, scores, self._curve)
-            return choose(candidates, scores, tree, k, threshold, backs_off)
+            return choose(candidates, scores, tree or own_tree, k, threshold, backs_off)
 
         parts = chunks(texts.size) or [slice(0, 0)]
         return list(in_parallel(choices, parts, self._threads if len(parts) > 1 else 1))

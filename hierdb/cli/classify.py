@@ -143,7 +143,9 @@ def _counts(statuses: Counter[str]) -> str:
     from hierdb.score.engine import STATUSES
 
     rows = statuses.total()
-    parts = (f"{statuses[each]:,} {each} ({statuses[each] / max(1, rows):.1%})" for each in STATUSES)
+    parts = (
+        f"{statuses[each]:,} {each} ({statuses[each] / max(1, rows):.1%})" for each in STATUSES
+    )
     return f"{rows:,} {'row' if rows == 1 else 'rows'}: {', '.join(parts)}."
 
 

@@ -4,7 +4,7 @@ from typer import Option
 
 from hierdb.cli.console import say
 from hierdb.cli.options import Limits, ModelFile
-from hierdb.errors import HierDBError
+from hierdb.server import needing_extra
 
 
 def serve(
@@ -34,13 +34,9 @@ def serve(
 
     Example: hierdb serve shop.duckdb --port 8080
     """
-    try:
+    with needing_extra():
         from hierdb.server import listening
         from hierdb.server.app import create_app
-    except ModuleNotFoundError as error:
-        raise HierDBError(
-            f"The server needs {error.name}. Install it with: pip install '.[serve]'"
-        ) from None
 
     with listening.listen(host, port) as listener:
         app = create_app(model, host_names=[host, *(allow_host or ())], **vars(limits))

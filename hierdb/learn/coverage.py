@@ -5,7 +5,9 @@ import heapq
 import numpy as np
 
 
-def best_cover(likeness: np.ndarray, weights: np.ndarray, covered: np.ndarray, count: int) -> list[int]:
+def best_cover(
+    likeness: np.ndarray, weights: np.ndarray, covered: np.ndarray, count: int
+) -> list[int]:
     """The rows that, in turn, most raise the sum of weight * likeness to the nearest chosen row.
 
     `covered` is each row's likeness to what is labelled already. A row's gain can only fall, so it

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from hierdb.measure.promise import Promise
 
 CLEAR_GAP = 0.15
-"""In mean confidence. Rows from the source of the examples stay within 0.05 on the benchmark sets."""
+"""In mean confidence: three times a typical calibration error."""
 SPREAD = 0.35
 """About the standard deviation of confidences, for what a small feed can show."""
 FEWEST_TEXTS = 20
@@ -37,10 +37,10 @@ class Drift:
         return gap >= CLEAR_GAP + 2 * SPREAD / math.sqrt(self._texts)
 
     def __str__(self) -> str:
-        known, option = ("calibration sample", " --replace") if self._has_sample else ("examples", "")
+        known = "calibration sample" if self._has_sample else "examples"
         return (
             f"These texts are unlike the model's {known}: their mean confidence is "
-            f"{self._sum / self._texts:.2f}, against {self._usual:.2f}. Its confidences may not hold "
-            "for them. Label rows from `hierdb suggest --random`, and run: "
-            f"hierdb calibrate {self._file} FILE{option}"
+            f"{self._sum / self._texts:.2f}, against {self._usual:.2f}. Its confidences may not "
+            "hold for them. Label rows from `hierdb suggest --random`, and run: "
+            f"hierdb calibrate {self._file} FILE{' --replace' if self._has_sample else ''}"
         )

@@ -74,7 +74,7 @@ class Promise:
         return f"{start} {precision:g}: even the surest are wrong too often."
 
     def rows_needed(self, precision: float) -> int | None:
-        """A guess at the size of a sample that would show the precision, if this one suggests any."""
+        """A guess at the size of a sample that would show the precision, if any might."""
         if len(self._steps) < 10:  # too few to tell
             return _rounded_up(max(2 * self.rows, 10 / (1 - precision)))
         spread = STANDARD_ERRORS**2 * precision * (1 - precision)

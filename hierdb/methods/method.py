@@ -43,7 +43,7 @@ class Method:
     refresh: Step | None = None
     """Follows a mild change, as `sql/count/is_mild.sql` has it, keeping what was learned."""
     calibrate: Step | None = None
-    """Scores the calibration sample at the end of every write, so that it can promise a precision."""
+    """Scores the calibration sample after every write, so that it can promise a precision."""
     check: Callable[[Connection, Path], None] | None = None
     """Raises a ModelError if its tables, in today's format, were edited or damaged."""
     engine: Callable[[Snapshot, Values], Engine] | None = None

@@ -10,7 +10,13 @@ from hierdb.parameters import Value, Values
 from hierdb.store import macros, scripts
 from hierdb.store.connection import Connection
 from hierdb.store.ownership import Taken, quoted, taken_names
-from hierdb.store.settings import is_export, read_parameters, read_settings, write_parameters, write_settings
+from hierdb.store.settings import (
+    is_export,
+    read_parameters,
+    read_settings,
+    write_parameters,
+    write_settings,
+)
 from hierdb.store.soundness import check_shared_tables, note_row_counts
 
 SHARED_MACROS = ("score/ranking", "score/precision", "score/answers", "score/checks")

@@ -89,12 +89,12 @@ def _method_charts(evaluations: Sequence["Evaluation"]) -> dict[str, Chart]:
         lambda each: (Point(row.confidence, row.texts / each.texts) for row in each.calibration)
     )
 
-    def by_threshold(title: str, axis: Axis, field: str) -> Chart:
+    def by_threshold(title: str, axis: Axis, x: str, y: str = "precision") -> Chart:
         lines = series(
             lambda each: (
-                Point(getattr(row, field), row.precision, f"minimum {row.min_confidence:g}")
+                Point(getattr(row, x), getattr(row, y), f"minimum {row.min_confidence:g}")
                 for row in each.thresholds
-                if row.precision is not None
+                if getattr(row, y) is not None
             )
         )
         return Chart(title, axis, Axis.shares("Precision"), lines)
@@ -106,6 +106,9 @@ def _method_charts(evaluations: Sequence["Evaluation"]) -> dict[str, Chart]:
         "macro": by_level("Macro-F1", "macro_f1"),
         "calibration": Chart("Calibration", confidence, Axis.shares("Exactly right"), bins, True),
         "spread": Chart("How sure the answers are", confidence, Axis.shares("Texts"), spread),
+        "filed": by_threshold(
+            "Precision against share filed", Axis.shares("Share filed"), "filed", "filed_precision"
+        ),
         "answered": by_threshold("Precision against share answered", answered, "answered"),
         "depth": by_threshold("Precision against depth", depths, "mean_depth"),
     }

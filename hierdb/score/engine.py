@@ -32,7 +32,7 @@ class Prediction(_Answer):
 
     @classmethod
     def of(cls, row: dict[str, Any]) -> Self:
-        prediction = cls(*map(row.get, cls._fields))
+        prediction = cls(row["category"], row["confidence"], row["rank"], row.get("code"))
         vars(prediction).update({name: row[name] for name in STATUS_COLUMNS if name in row})
         return prediction
 

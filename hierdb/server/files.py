@@ -1,28 +1,20 @@
 """The endpoints that take a CSV file or a workbook as their body."""
 
-import codecs
-import tempfile
-from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
-from typing import IO, Annotated
-from urllib.parse import quote
+from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Query
 from fastapi.responses import StreamingResponse
 
 from hierdb.present.formats.cells import as_text, values
-from hierdb.present.rows import stream_rows
 from hierdb.read.files import InputFile
 from hierdb.server import limits, schemas
+from hierdb.server.downloads import MEDIA_TYPES, download
 from hierdb.server.shared import Live, check_answers, taking_turns
 from hierdb.server.uploads import read_upload, saved_body
 
 PREVIEW_ROWS = 3
 PREVIEW_CHARACTERS = 200
-MEDIA_TYPES = {
-    "csv": "text/csv",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-}
 
 _SAVED_BODY = Depends(saved_body, scope="function")
 _BINARY = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
@@ -69,21 +61,5 @@ def classify_file(
         raise HTTPException(413, f"With k={asked.k} the result is over {size} MB. Lower k.")
     format = asked.format or ("xlsx" if InputFile(content, asked.name).is_workbook else "csv")
     batches = live.using(asked.method).classify_batches(rows, text=asked.text, **asked.options())
-    # Written whole before any is sent, so that a late error cannot pass for a shorter file.
-    result = tempfile.TemporaryFile()  # noqa: SIM115
-    if format == "csv":
-        result.write(codecs.BOM_UTF8)  # by which Excel knows the encoding
-    stream_rows(batches, format, result, raw_cells=asked.raw_cells)
-    name = quote(f"{PurePosixPath(asked.name).stem}-classified.{format}", safe="")
-    headers = {
-        "content-disposition": f"attachment; filename*=UTF-8''{name}",
-        "content-length": str(result.tell()),
-    }
-    return StreamingResponse(_chunks(result), headers=headers, media_type=MEDIA_TYPES[format])
-
-
-def _chunks(file: IO[bytes]) -> Iterator[bytes]:
-    with file:
-        file.seek(0)
-        while chunk := file.read(limits.MB):
-            yield chunk
+    stem = f"{PurePosixPath(asked.name).stem}-classified"
+    return download(batches, stem, format, raw_cells=asked.raw_cells)

@@ -84,19 +84,27 @@ class LiveModel:
         return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
     def _load(self) -> None:
-        # `cp` writes into the very file that is open, so a copy is served. Once open, the copy
-        # needs no name, and without one it cannot outlast the process.
-        with tempfile.TemporaryDirectory(prefix="hierdb-", ignore_cleanup_errors=True) as folder:
-            copy = Path(folder, self.file.name)
-            shutil.copyfile(self.file, copy)
-            try:
-                model = hierdb.open(copy, **vars(self._resources))
-                info = model.info()
-                _warm(model, self._methods_used.copy() & info["methods"].keys())
-            except HierDBError as error:
-                raise ModelError(str(error).replace(str(copy), str(self.file))) from None
+        with private_copy(self.file, self._resources) as model:
+            info = model.info()
+            _warm(model, self._methods_used.copy() & info["methods"].keys())
         self._snapshots.add(model.snapshot())
         self.model, self.info, self.loaded_at = model, info, datetime.now(UTC)
+
+
+@contextmanager
+def private_copy(file: Path, resources: Resources) -> Iterator["hierdb.Model"]:
+    """The model as it is now, which stays open after the block.
+
+    `cp` writes into the very file that is open, so this opens a copy. After the block the copy has
+    no name, and so cannot outlast the process.
+    """
+    with tempfile.TemporaryDirectory(prefix="hierdb-", ignore_cleanup_errors=True) as folder:
+        copy = Path(folder, file.name)
+        shutil.copyfile(file, copy)
+        try:
+            yield hierdb.open(copy, **vars(resources))
+        except HierDBError as error:
+            raise ModelError(str(error).replace(str(copy), str(file))) from None
 
 
 def _warm(model: "hierdb.Model", methods: Iterable[str]) -> None:

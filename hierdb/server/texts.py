@@ -22,9 +22,7 @@ def classify_by_url(asked: Annotated[schemas.OneText, Query()], live: Live) -> A
     return classify(asked, live)
 
 
-@router.post(
-    "/classify", **_ANSWERS, dependencies=[_LARGE_ONES_IN_TURN]
-)
+@router.post("/classify", **_ANSWERS, dependencies=[_LARGE_ONES_IN_TURN])
 def classify(asked: schemas.OneText, live: Live) -> Any:
     """The best `k` categories for a text; none if it holds no evidence."""
     predictions = live.using(asked.method).classify(asked.text, **asked.options())

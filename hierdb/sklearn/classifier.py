@@ -160,7 +160,7 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
         sizes = {row["category"]: row["own_documents"] for row in self.model_.tree().to_pylist()}
         counts = np.ones(len(self.classes_))  # so that no class is impossible
         for path, column in self._spelling.columns.items():
-            counts[column] += sizes[path]
+            counts[column] += sizes.get(path, 0)
         return counts / counts.sum()
 
     def _best_paths(self, X: Any) -> list[str | None]:

@@ -23,3 +23,9 @@ HAVING count(DISTINCT category_id) <> count(*) OR NOT bool_and(
     relatives IS NOT DISTINCT FROM
         [coalesce(lineage[-2], -1), coalesce(lineage[-3], -1), coalesce(lineage[2], -1), lineage[1]]
 )
+UNION ALL
+SELECT 'calibration'
+FROM _hierdb.calibration
+WHERE NOT (abs(intercept) + on_low + on_high < $largest AND on_low > 0 AND on_high > 0)
+UNION ALL
+SELECT 'assurance' FROM _hierdb.assurance WHERE NOT (assured < 1 AND rows > 0)

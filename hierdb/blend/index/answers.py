@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from hierdb.jit import inlined, kernel
-from hierdb.score.engine import STATUSES
 from hierdb.paths import NOWHERE
+from hierdb.score.engine import STATUSES
 from hierdb.store.connection import Connection
 
 _FILED, _BROADER, _REVIEW, _NO_EVIDENCE = range(len(STATUSES))
@@ -48,7 +48,9 @@ class Choices(NamedTuple):
     @classmethod
     def joined(cls, parts: Sequence["Choices"]) -> "Choices":
         width = max(part.categories.shape[1] for part in parts)
-        return cls(*map(np.concatenate, zip(*(part._widened(width) for part in parts), strict=True)))
+        return cls(
+            *map(np.concatenate, zip(*(part._widened(width) for part in parts), strict=True))
+        )
 
     def _widened(self, width: int) -> "Choices":
         if not (more := width - self.categories.shape[1]):
@@ -97,7 +99,9 @@ def choose(
 
 
 @inlined
-def first_place(candidates: np.ndarray, confidences: np.ndarray, text: int, left: np.ndarray) -> int:
+def first_place(
+    candidates: np.ndarray, confidences: np.ndarray, text: int, left: np.ndarray
+) -> int:
     """Where a text's best candidate is. `left` gets the rounded confidences, and -1 for none."""
     for i in range(len(left)):
         left[i] = _rounded(confidences[text, i]) if candidates[text, i] >= 0 else -1

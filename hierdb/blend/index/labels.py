@@ -18,14 +18,18 @@ class Labels:
         shown[:, 0] = True
         (texts, ranks), chosen = shown.nonzero(), choices.categories[shown]
         rows = self._columns.take(pa.array(chosen, mask=chosen < 0))
-        rows = rows.add_column(1, "confidence", pa.array(choices.confidences[shown], mask=chosen < 0))
+        rows = rows.add_column(
+            1, "confidence", pa.array(choices.confidences[shown], mask=chosen < 0)
+        )
         rows = rows.add_column(0, "rank", pa.array(ranks + 1, pa.int32()))
         if has_status:
             statuses, guesses = choices.statuses[texts], choices.guesses[texts]
             hidden = (guesses < 0) | (statuses == STATUSES.index(FILED))
             sure = choices.guess_confidences[texts].round(6)
             rows = rows.append_column("status", pa.array(STATUSES).take(statuses))
-            rows = rows.append_column("best_guess", self._paths.take(pa.array(guesses, mask=hidden)))
+            rows = rows.append_column(
+                "best_guess", self._paths.take(pa.array(guesses, mask=hidden))
+            )
             rows = rows.append_column("guess_confidence", pa.array(sure, mask=hidden))
         return rows.add_column(0, "id", [np.ascontiguousarray(texts)])
 

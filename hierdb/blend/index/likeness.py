@@ -1,4 +1,4 @@
-"""How alike some texts are: by their own words, known to the model or not, and by their meanings."""
+"""How alike some texts are: by their own words, known to the model or not, and by meaning."""
 
 import numpy as np
 from scipy.sparse import csr_array

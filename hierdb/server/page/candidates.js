@@ -1,6 +1,6 @@
 // A text's answer, and its candidates as a tree with the words that decided.
 
-import { SEPARATOR, ask, byId, element, latestOnly, note, pathLabel, span } from "./common.js";
+import { SEPARATOR, ask, byId, element, latestOnly, note, pathLabel, percent, span } from "./common.js";
 import { onSettings, settings } from "./settings.js";
 
 const CANDIDATES = 5;
@@ -113,11 +113,6 @@ function wordChip({ word, weight }) {
   const [kind, sign] = weight > 0 ? ["for", "+"] : ["against", "\u2212"];
   const size = element("small", {}, sign + Math.abs(weight).toFixed(2));
   return span(`word ${kind}`, element("bdi", {}, word), " ", size);
-}
-
-function percent(share) {
-  if (share < 0.005) return "<1%";
-  return share >= 0.995 && share < 1 ? ">99%" : `${Math.round(100 * share)}%`;
 }
 
 byId("text").oninput = update;

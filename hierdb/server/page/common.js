@@ -1,4 +1,4 @@
-// What the three parts of the page share.
+// What the pages share.
 
 export const SEPARATOR = " > ";
 const TYPING_PAUSE_MS = 150;
@@ -23,13 +23,13 @@ export function pathLabel(path) {
 }
 
 // Fetch an endpoint. A refusal is thrown with the server's own message.
-export async function call(endpoint, { query = {}, json, file, signal } = {}) {
+export async function call(endpoint, { query = {}, json, file, headers, signal } = {}) {
   const pairs = Object.entries(query).flatMap(([name, given]) =>
     [given].flat().filter((value) => value !== null).map((value) => [name, value]),
   );
   const response = await fetch(`${endpoint}?${new URLSearchParams(pairs)}`, {
     method: json || file ? "POST" : "GET",
-    headers: { "content-type": json ? "application/json" : "application/octet-stream" },
+    headers: { "content-type": json ? "application/json" : "application/octet-stream", ...headers },
     body: json ? JSON.stringify(json) : file,
     signal,
   }).catch((error) => {
@@ -43,6 +43,20 @@ export async function call(endpoint, { query = {}, json, file, signal } = {}) {
 }
 
 export const ask = async (endpoint, options) => (await call(endpoint, options)).json();
+
+// Hand a response to the browser as a download, and give its name.
+export async function save(response) {
+  const name = decodeURIComponent(response.headers.get("content-disposition").split("''")[1]);
+  const href = URL.createObjectURL(await response.blob());
+  element("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
+  return name;
+}
+
+export function percent(share) {
+  if (share > 0 && share < 0.005) return "<1%";
+  return share >= 0.995 && share < 1 ? ">99%" : `${Math.round(100 * share)}%`;
+}
 
 // Wrap a job so that each run cancels the one before it, and a failure is shown in `problem`.
 export function latestOnly(problem, job) {

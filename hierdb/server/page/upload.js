@@ -1,6 +1,6 @@
 // Take a file, let the user choose its text columns, and download it classified.
 
-import { ask, byId, call, count, element, latestOnly, span } from "./common.js";
+import { ask, byId, call, count, element, latestOnly, save, span } from "./common.js";
 import { onSettings, settings } from "./settings.js";
 
 const LIKELY_TEXT = [/^\s*text\s*$/i, /text|title|name|desc|body|content|summary/i];
@@ -52,11 +52,7 @@ const download = latestOnly(byId("file-problem"), async (signal) => {
   byId("download").disabled = true;
   try {
     const query = { ...layout(), ...settings(), text, format: byId("format").value };
-    const response = await call("classify_file", { query, file, signal });
-    const name = decodeURIComponent(response.headers.get("content-disposition").split("''")[1]);
-    const href = URL.createObjectURL(await response.blob());
-    element("a", { href, download: name }).click();
-    URL.revokeObjectURL(href);
+    const name = await save(await call("classify_file", { query, file, signal }));
     status(`Downloaded ${name}.`);
   } catch (error) {
     status("");

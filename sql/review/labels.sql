@@ -1,0 +1,13 @@
+-- What people have decided, each text once.
+SELECT fingerprint, arg_max(key, (weight, key))
+FROM (
+    SELECT fingerprint, _hierdb.key(names) AS key, weight
+    FROM _hierdb.documents
+    SEMI JOIN _hierdb.reviewed USING (fingerprint)
+    JOIN _hierdb.categories USING (category_id)
+    UNION ALL
+    SELECT fingerprint, key, rows
+    FROM _hierdb.calibration_sample
+    WHERE key = '(nowhere)' OR key IN (SELECT _hierdb.key(names) FROM _hierdb.categories)
+)
+GROUP BY fingerprint

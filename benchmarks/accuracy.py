@@ -12,6 +12,7 @@ USUAL_SETS = {
     "few": "naics icd10cm amazon_toys esco_jobs odp_pages",
     "variants": "naics icd10cm odp_pages",
     "strangers": "naics icd10cm uhtt_products",
+    "calibrated": "esco_jobs amazon_toys naics wordnet_glosses 20news",
 }
 
 
@@ -21,12 +22,8 @@ def show(table: str, options: Namespace) -> None:
     if table == "all":
         scores = (list(peers.scores(data, options.peers_env, options.cache)) for data in sets)
         accuracy_tables.all_examples(zip(sets, scores, strict=True))
-    elif table == "few":
-        accuracy_tables.few_examples(sets)
-    elif table == "variants":
-        accuracy_tables.variants(sets)
     else:
-        accuracy_tables.strangers(sets)
+        getattr(accuracy_tables, table)(sets)
     print()
 
 

@@ -1,5 +1,6 @@
 """The tables of accuracy.py."""
 
+import random
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,7 +18,8 @@ from peers import PeerScore
 import hierdb
 
 MIN_CONFIDENCE, TEST_ROWS = 0.9, 4000
-WHEN_SURE = f"answered at {MIN_CONFIDENCE}", f"precision at {MIN_CONFIDENCE}"
+SAMPLE_ROWS, PRECISIONS = 1000, (0.8, 0.9, 0.95)
+WHEN_SURE = f"filed at {MIN_CONFIDENCE}", "broader", "precision of both"
 
 
 @contextmanager
@@ -37,7 +39,7 @@ def measured(data: DataSet, examples: Any, test: Any, **options: Any) -> hierdb.
 def confidence_cells(found: hierdb.Evaluation) -> list[str]:
     sure = {each.min_confidence: each for each in found.thresholds}[MIN_CONFIDENCE]
     precision = f"{sure.precision:.1%}" if sure.answered else ""
-    return [f"{found.calibration_error:.3f}", f"{sure.answered:.1%}", precision]
+    return [f"{found.calibration_error:.3f}", f"{sure.filed:.1%}", f"{sure.broader:.1%}", precision]
 
 
 def in_points(*gains: float) -> str:
@@ -62,10 +64,10 @@ def all_examples(sets: Iterable[tuple[DataSet, list[PeerScore]]]) -> None:
             in_points(*gains[-1]),
             *confidence_cells(ours),
         )
-    report.row("mean", *[""] * 4, in_points(*map(fmean, zip(*gains, strict=True))), *[""] * 3)
+    report.row("mean", *[""] * 4, in_points(*map(fmean, zip(*gains, strict=True))), *[""] * 4)
 
 
-def few_examples(sets: list[DataSet]) -> None:
+def few(sets: list[DataSet]) -> None:
     """Each category keeps its first rows. After the peer, a cell is `default / --semantic`."""
     columns = "set", "examples each", "transformer", "hierdb", "gain, points", "calibration error"
     report.header(*columns, *WHEN_SURE)
@@ -88,7 +90,7 @@ def few_examples(sets: list[DataSet]) -> None:
             )
         gain, error = (map(fmean, zip(*figures, strict=True)) for figures in (gains, errors))
         mean_error = " / ".join(f"{figure:.3f}" for figure in error)
-        report.row("mean", str(each), "", "", in_points(*gain), mean_error, "", "")
+        report.row("mean", str(each), "", "", in_points(*gain), mean_error, "", "", "")
 
 
 def variants(sets: list[DataSet]) -> None:
@@ -111,10 +113,26 @@ def variants(sets: list[DataSet]) -> None:
 
 def strangers(sets: list[DataSet]) -> None:
     """The first set's model, on the texts of each set."""
-    report.header(f"texts given to the model of {sets[0].name}", "mean confidence", WHEN_SURE[0])
+    given = f"texts given to the model of {sets[0].name}"
+    report.header(given, "mean confidence", f"filed or broader at {MIN_CONFIDENCE}")
     with built(sets[0], sets[0].train) as model:
         for data in sets:
             texts = [text for text, _ in lessons.rows_of(data.test)]
             confidence = model.classify_many(texts)["confidence"].fill_null(0).to_numpy().mean()
             sure = model.classify_many(texts, min_confidence=MIN_CONFIDENCE)["category"]
             report.row(data.name, f"{confidence:.3f}", f"{1 - sure.null_count / len(sure):.1%}")
+
+
+def calibrated(sets: list[DataSet]) -> None:
+    """Some of the test rows are the calibration sample, and the others measure."""
+    promises = (f"`--precision {each}`" for each in PRECISIONS)
+    report.header("set", "calibration error, before / after", *promises)
+    for data in sets:
+        rows = lessons.rows_of(data.test)
+        random.Random(0).shuffle(rows)
+        sample, test = rows[:SAMPLE_ROWS], rows[SAMPLE_ROWS:]
+        with built(data, data.train) as model:
+            before = model.evaluate(test)[0].calibration_error
+            after = hierdb.calibrate(model, sample).evaluate(test)[0].calibration_error
+            cells = [lessons.filed(model, test, each) for each in PRECISIONS]
+        report.row(data.name, f"{before:.3f} / {after:.3f}", *cells)

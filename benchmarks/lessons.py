@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import pyarrow.parquet as pq
 from data_sets import DataSet
@@ -67,3 +68,19 @@ LESSONS: dict[str, Callable[[Rows, hierdb.Model], Rows]] = {
     "one branch": one_branch,
 }
 """Each puts the rows that a user would pick first, given the model as it is."""
+
+
+class Filed(NamedTuple):
+    share: float
+    precision: float
+
+    def __str__(self) -> str:
+        return f"{self.share:.0%} at {self.precision:.3f}" if self.share else "none"
+
+
+def filed(model: hierdb.Model, rows: Rows, precision: float) -> Filed:
+    """What asking for a precision gives on these rows."""
+    answers = model.classify_many([text for text, _ in rows], precision=precision)["category"]
+    pairs = zip(answers.to_pylist(), rows, strict=True)
+    right = [answer == path for answer, (_, path) in pairs if answer]
+    return Filed(len(right) / len(rows), sum(right) / max(1, len(right)))

@@ -10,6 +10,7 @@ import hierdb
 from hierdb.blend.spec import DEFAULT_EMBEDDING
 from hierdb.blend.train.vectors.general import general_table
 from hierdb.demo import EXAMPLES
+from tests.samples import goods
 
 pytest_plugins = ["tests.programs"]
 
@@ -37,6 +38,14 @@ def shop(tmp_path_factory):
     """A model of the demo's examples. Tests share it, so copy the file before changing it."""
     with hierdb.build(tmp_path_factory.mktemp("shop") / "shop.duckdb", EXAMPLES) as model:
         yield model
+
+
+@pytest.fixture(scope="session")
+def calibrated(tmp_path_factory):
+    """A model of clean goods, with a sample of noisy ones. Tests share it."""
+    file = tmp_path_factory.mktemp("calibrated") / "goods.duckdb"
+    with hierdb.build(file, goods(0, 400, noise=0.05)) as model:
+        yield hierdb.calibrate(model, goods(1, 1000))
 
 
 @pytest.fixture(scope="session")

@@ -31,10 +31,26 @@ def assert_same_answers(model, texts, **options):
         expected = stored.classify_many(texts, **options)
     found = model.classify_many(texts, **options)
     assert found.schema == expected.schema
-    tables = (each.drop_columns("confidence").to_pylist() for each in (found, expected))
+    figures = [name for name in found.column_names if name.endswith("confidence")]
+    tables = (each.drop_columns(figures).to_pylist() for each in (found, expected))
     for ours, theirs in zip(*tables, strict=True):
         assert ours == theirs, f"{ours} in memory, {theirs} in SQL"
-    assert found["confidence"].to_pylist() == pytest.approx(
-        expected["confidence"].to_pylist(), abs=2e-6
-    )
+    for name in figures:
+        assert found[name].to_pylist() == pytest.approx(expected[name].to_pylist(), abs=2e-6)
     assert found["category"].null_count < len(found)
+
+
+GOODS = [
+    f"{aisle} > {aisle} {number}" for aisle in ("Food", "Tools", "Toys") for number in range(4)
+]
+
+
+def goods(seed, size, noise=0.3):
+    """Distinct (text, path) pairs. A word is its category's own, or by `noise` any other's."""
+    rng, found = random.Random(seed), {}
+    while len(found) < size:
+        truth = rng.randrange(len(GOODS))
+        kinds = [rng.randrange(len(GOODS)) if rng.random() < noise else truth for _ in range(3)]
+        text = " ".join(f"k{kind}w{rng.randrange(8)}" for kind in kinds)
+        found[f"{text} s{seed}"] = GOODS[truth]
+    return list(found.items())

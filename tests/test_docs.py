@@ -48,12 +48,13 @@ def test_the_readme_shows_real_results(tmp_path, as_by_default):
 
 
 def test_the_tutorial_runs(tmp_path, as_by_default):
-    _, first, taught, in_sql, _ = (shell(each, tmp_path) for each in examples("tutorial.md", "sh"))
-    assert "Tools > Hammers" in first and "Kitchen > Kettles" in first
-    assert "Frying Pans" not in first and "Knives" not in first
-    assert "Kitchen > Frying Pans" in taught
-    assert "Frying Pans" in in_sql and "Knives" in in_sql
-    assert (tmp_path / "app.duckdb").exists()
+    printed = shell("".join(examples("tutorial.md", "sh")), tmp_path)
+    query = f"""
+        SELECT count(*), count(category), avg((category = path)::INTEGER)
+        FROM '{tmp_path}/filed.csv' JOIN '{tmp_path}/answers.csv' USING (text)"""
+    ((rows, filed, precision),) = duckdb.sql(query).fetchall()
+    assert rows == 2000 and 500 < filed < rows and precision >= 0.9
+    assert re.search(rf"^filed +{filed}$", printed, re.MULTILINE)
 
 
 def test_the_python_page_runs(tmp_path, monkeypatch, as_by_default):

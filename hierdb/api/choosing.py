@@ -1,7 +1,8 @@
 """Which of a feed's texts would teach a model most.
 
 A row is worth what it stands for: the rows like it that the model is unsure of, and that are not
-like an example already. Doubt alone picks odd rows, and does worse than chance.
+like an example already. That counts as far as the model is unsure of the row itself. Doubt alone
+picks odd rows, and does worse than chance.
 """
 
 import numpy as np
@@ -11,13 +12,14 @@ from hierdb.api.model import Model
 from hierdb.blend.executor import Executor
 from hierdb.learn.coverage import best_cover
 from hierdb.parallel import chunks
-from hierdb.score.engine import Request
 from hierdb.store import scripts
 
 ROWS_SEARCHED = 50_000
 """Of a longer feed, a random part is enough to find what is common in it."""
 POOL_TEXTS, EXAMPLES_COMPARED = 6_000, 4_000
-SHARPNESS, DOUBT = 1.0, 1.0
+"""Time and memory grow with their square. These take about two seconds."""
+SHARPNESS = 2
+"""The power of the likeness. 1 and 3 taught less, on training rows of the benchmark's sets."""
 
 
 def fingerprints(model: Model, texts: pa.Array) -> np.ndarray:
@@ -39,15 +41,16 @@ def worth_labelling(model: Model, texts: pa.Array, marks: np.ndarray, count: int
     pool, repeats = _pool(marks, labelled, max(POOL_TEXTS, 2 * count))
     if not (size := len(pool)):
         return pool
-    executor, pooled = executor_of(model), texts.take(pool)
-    doubts = (1 - executor.choices(pooled, Request()).guess_confidences) ** DOUBT
-    likeness = executor.likeness(pa.concat_arrays([pooled, *examples.cast(pooled.type).chunks]))
+    compared = [texts.take(pool), *examples.cast(texts.type).chunks]
+    likeness = executor_of(model).likeness(pa.concat_arrays(compared))
     among, covered = np.empty((size, size), np.float32), np.empty(size, np.float32)
     for part in chunks(size, 1000):
         cosines = likeness.between(part, slice(None)) ** SHARPNESS
         among[part], covered[part] = cosines[:, :size], cosines[:, size:].max(axis=1, initial=0)
-    np.fill_diagonal(among, 1)
-    return pool[best_cover(among, (repeats * doubts).astype(np.float32), covered, count)]
+    # A row stands for its own repeats, but not for itself: that would favour odd ones.
+    np.fill_diagonal(among, 1 - 1 / repeats)
+    doubts = 1 - likeness.confidences[:size]
+    return pool[best_cover(among, (repeats * doubts).astype(np.float32), covered, doubts, count)]
 
 
 def executor_of(model: Model) -> Executor:

@@ -76,10 +76,11 @@ class Executor(Engine):
 
     def likeness(self, texts: pa.Array) -> "Likeness":
         """How alike the texts are among themselves."""
-        from hierdb.blend.index.likeness import Likeness
+        from hierdb.blend.index.likeness import GUESSES_COMPARED, Likeness
 
         words = self._speller.respelt(self._reader.lexicon.words(Strings.of(texts)))
-        return Likeness(words, self._reader.find(words), self._vectors)
+        guesses = self.choices(texts, Request(k=GUESSES_COMPARED))
+        return Likeness(words, self._reader.find(words), self._vectors, guesses)
 
     def explain(self, text: str, request: Request) -> list[dict[str, Any]]:
         """By the SQL, which is handed the one thing that it cannot work out: the embedding."""

@@ -1,5 +1,6 @@
 """The default method with a sentence embedding, which these tests download once."""
 
+import csv
 import math
 import shutil
 
@@ -93,3 +94,16 @@ def test_an_embedding_from_a_folder(embedder, build, tmp_path, monkeypatch):
         with pytest.raises(hierdb.ModelError, match="refit"):
             use()
     assert hierdb.refit(model).classify("sparrow")[0].category == "Animals > Birds"
+
+
+def test_python_and_sql_are_each_calibrated_on_their_own_answers(semantic_shop, shop, tmp_path):
+    sample = [(f"{row['text']} new", row["path"]) for row in csv.DictReader(EXAMPLES.open())][::3]
+    semantic, plain = (
+        hierdb.calibrate(shutil.copy(model.file, tmp_path / name), sample)
+        for name, model in (("semantic", semantic_shop), ("plain", shop))
+    )
+    query = """FROM classify('leather case for a telescope', "precision" := 0.9)"""
+    assert semantic.sql(query).drop_columns("note") == plain.sql(query)
+    assert semantic.promise().step(0.9) != plain.promise().step(0.9)
+    answers = semantic.classify_many([text for text, _ in sample], precision=0.9)
+    assert answers["status"].to_pylist().count("filed") == semantic.promise().step(0.9).rows

@@ -50,6 +50,7 @@ def test_the_report_holds_the_figures_and_every_plot(report):
         "Macro-F1",
         "Calibration",
         "How sure the answers are",
+        "Precision against share filed",
         "Precision against share answered",
         "Precision against depth",
         "By probability",
@@ -83,7 +84,7 @@ def test_it_draws_in_chromium_from_its_one_file(report, chromium):
 
         assert heard == [report.as_uri()]
         heights = [plot.bounding_box()["height"] for plot in page.locator("svg").all()]
-        assert len(heights) == 8 and min(heights) > 150
+        assert len(heights) == 9 and min(heights) > 150
         assert page.evaluate("document.documentElement.scrollWidth") <= 400
 
 

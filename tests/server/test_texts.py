@@ -12,7 +12,7 @@ def post(client, endpoint, **body):
     [{}, {"k": 3}, {"min_confidence": 0.95}, {"under": "electronics"}, {"method": "BM25", "k": 2}],
 )
 def test_one_text_gets_the_answers_of_python(client, shop, options):
-    expected = [each._asdict() for each in shop.classify(TEXTS[0], **options)]
+    expected = [each.as_row() for each in shop.classify(TEXTS[0], **options)]
 
     assert post(client, "/classify", text=TEXTS[0], **options) == expected
     assert client.get("/classify", params={"text": TEXTS[0], **options}).json() == expected

@@ -9,7 +9,7 @@ import pytest
 
 from hierdb.methods import METHODS
 from hierdb.store.scripts import ROOT
-from tests.samples import rows
+from tests.samples import goods, rows
 
 TEXTS = ["Wireless EARBUDS", "Pixel 8 cases", "Crème brûlée 苹果 pans", "zzqx", None]
 INBOX = f"""CREATE TEMP TABLE inbox AS
@@ -29,7 +29,7 @@ def calls(every_method):
         ]
         (best,) = model.classify(ONE, min_confidence=0.9, under="Home", method=name)
         calls[f"FROM classify_{suffix}('{ONE}', min_confidence := 0.9, under := 'Home')"] = [
-            [1, best.category, best.confidence]
+            [1, best.category, best.confidence, best.status, best.best_guess, best.guess_confidence]
         ]
         calls[f"FROM explain_{suffix}('{TEXTS[1]}', k := 2)"] = [
             [value for column, value in row.items() if column != "entities"]
@@ -97,3 +97,17 @@ def test_a_model_with_vectors_answers_as_the_command_line(duckdb_client, shop_wi
     assert flat(explained) == pytest.approx(
         flat(shop_with_vectors.explain("a skillet", 2)), abs=1e-4
     )
+
+
+def test_a_precision_files_as_in_python(duckdb_client, calibrated):
+    texts = [text for text, _ in goods(2, 40)]
+    expected = calibrated.classify_many({"id": range(40), "text": texts}, precision=0.95)
+    inbox = f"WITH inbox AS (SELECT unnest(range(40)) AS id, unnest({texts}) AS text)"
+    queries = [
+        f"""{inbox} FROM classify_table('inbox', "precision" := 0.95)""",
+        """FROM classify('k1w1', "precision" := 0.999)""",
+    ]
+    found, refused = duckdb_client(queries, str(calibrated.file), "read-only")
+    assert flat(found) == pytest.approx(flat(expected.drop_columns("text").to_pylist()), abs=2e-6)
+    assert set(expected["status"].to_pylist()) == {"filed", "review"}
+    assert "hierdb calibrate" in refused

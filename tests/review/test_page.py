@@ -1,0 +1,106 @@
+import csv
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.samples import GOODS, goods
+
+TRUTH = dict(goods(1, 300, noise=0))
+MARKUP = "<img src=x onerror=alert(1)>"
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture
+def opened(chromium, reviewing):
+    """The page, which must raise no error and fetch nothing from elsewhere."""
+
+    @contextmanager
+    def opened(texts):
+        faults = []
+        with reviewing(texts) as review, chromium.new_page() as page:
+            own = str(review.base_url)
+            page.on("pageerror", faults.append)
+            page.on("console", lambda m: "Content Security" in m.text and faults.append(m.text))
+            page.on("request", lambda r: own in r.url or faults.append(r.url))
+            page.goto(review.link)
+            expect(page.locator("#text")).to_be_visible()
+            yield page
+        assert not faults
+
+    return opened
+
+
+def press(page, *keys):
+    """Decide the row that is shown, and give its text once the next has come."""
+    text = page.inner_text("#text")
+    for key in keys:
+        page.keyboard.press(key)
+    expect(page.locator("#text")).not_to_have_text(text)
+    return text
+
+
+def test_every_kind_of_decision_from_the_keyboard(opened):
+    """Each text has a word of a second category, so that there is a choice."""
+    feed = {f"{text} k{(GOODS.index(path) + 1) % 12}w0": path for text, path in TRUTH.items()}
+    with opened(feed) as page:
+        last, options = page.locator("#last"), page.locator("#options .path")
+        best = options.first.text_content()
+        expect(page.locator("#cells dt")).to_have_text(["sku"])
+        expect(page.locator("#options li").first).to_contain_text(f"About {best.lower()}")
+        expect(page.locator("#options li").first.locator(".example")).to_have_count(2)
+
+        text = press(page, "Enter")
+        expect(last).to_have_text(f"Last: {text} → {best}")
+        press(page, "u")
+        expect(page.locator("#text")).to_have_text(text)
+        for keys in (["2"], ["ArrowDown", "Enter"]):
+            second = options.nth(1).text_content()
+            press(page, *keys)
+            expect(last).to_contain_text(second)
+        press(page, "/", *"c07", "Enter")
+        expect(last).to_contain_text(GOODS[7])
+        press(page, "/", *"toys 2", "Enter")
+        expect(last).to_contain_text("Toys > Toys 2")
+        press(page, "/", *"sun", "Escape", "n")
+        expect(last).to_contain_text("(nowhere)")
+        press(page, "s")
+        expect(last).to_contain_text("skipped")
+
+        page.reload()
+        expect(page.locator("#counts")).to_contain_text("5 by hand")
+
+
+def test_the_share_filed_grows_and_the_feed_downloads(opened):
+    with opened(TRUTH) as page:
+        expect(page.locator("#share")).to_have_text("0%")
+        decided = {press(page, "Enter") for _ in range(60)}
+        expect(page.locator("#learning")).to_contain_text("It has learned every decision")
+        expect(page.locator("#sample")).to_contain_text("with 95% assurance")
+        with page.expect_download() as download:
+            page.click("#download")
+        with download.value.path().open(encoding="utf-8-sig") as file:
+            rows = list(csv.DictReader(file))
+        assert download.value.suggested_filename == "feed-filed.csv"
+        assert {row["title"] for row in rows if row["decided_by"] == "person"} == decided
+        by_model = sum(row["decided_by"] == "model" for row in rows)
+        expect(page.locator("#counts")).to_contain_text(f"60 by hand and {by_model} by the model")
+        assert by_model > 100
+
+        page.fill("#precision", "99")
+        expect(page.locator("#share")).to_have_text("20%")
+        expect(page.locator("#sample")).to_contain_text("do not show a precision of 0.99")
+
+
+def test_text_stays_text_and_the_end_is_shown(opened):
+    with opened([MARKUP, MARKUP]) as page:
+        expect(page.locator("#text")).to_have_text(MARKUP)
+        expect(page.locator("#kind")).to_contain_text("decides 2 identical rows")
+        page.click("#nowhere")
+        expect(page.locator("#done")).to_be_visible()
+        expect(page.locator("#last")).to_contain_text(MARKUP)
+        assert page.locator("img").count() == 0
+
+        page.goto(page.url.partition("#")[0])
+        expect(page.locator("#problem")).to_contain_text("Open the whole link")

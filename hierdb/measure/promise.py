@@ -68,9 +68,9 @@ class Promise:
 
     def shortfall(self, precision: float) -> str:
         """Why nothing is filed: too small a sample, or too weak a model."""
-        start = f"The {self.rows:,} rows of the calibration sample do not show a precision of"
+        start = f"The calibration sample (rows: {self.rows:,}) does not show a precision of"
         if needed := self.rows_needed(precision):
-            return f"{start} {precision:g}; about {needed:,} might."
+            return f"{start} {precision:g}; about {needed:,} rows might."
         return f"{start} {precision:g}: even the surest are wrong too often."
 
     def rows_needed(self, precision: float) -> int | None:

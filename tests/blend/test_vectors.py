@@ -164,12 +164,16 @@ def test_a_removed_word_is_gone(build, word_model):
     assert ("zolpidemix",) not in rows(hierdb.remove(model, category="Drugs"), query)
 
 
-def test_an_update_goes_on_from_the_stored_vectors(diagnoser, split, tmp_path, monkeypatch):
+@pytest.mark.parametrize("has_meanings", [True, False])
+def test_an_update_goes_on_from_the_stored_vectors(
+    diagnoser, split, build, tmp_path, monkeypatch, has_meanings
+):
+    diagnoser = diagnoser if has_meanings else build(split[0])
     monkeypatch.setattr(preparing, "SMALL_MODEL_DOCUMENTS", 0)
     added = list({path: (text, path) for text, path in split[1]}.values())[::8]
     added.append(("quuxitis of the flange", added[0][1]))
     features = "SELECT feature_id, weight, vector FROM _hierdb.blend_vectors ORDER BY 1"
-    with hierdb.add(shutil.copy(diagnoser.file, tmp_path), added) as model:
+    with hierdb.add(shutil.copy(diagnoser.file, tmp_path / "copy"), added) as model:
         assert model.info()["changes_since_fit"] == len(added)
         before, after = rows(diagnoser, features), rows(model, features)
         assert after[: len(before)] == before and len(after) > len(before)

@@ -45,10 +45,12 @@ def test_every_kind_of_decision_from_the_keyboard(opened):
     """Each text has a word of a second category, so that there is a choice."""
     feed = {f"{text} k{(GOODS.index(path) + 1) % 12}w0": path for text, path in TRUTH.items()}
     with opened(feed) as page:
-        last, options = page.locator("#last"), page.locator("#options .path")
+        last, options = page.locator("#last"), page.locator("#options b")
         best = options.first.text_content()
         expect(page.locator("#cells dt")).to_have_text(["sku"])
-        expect(page.locator("#options li").first).to_contain_text(f"About {best.lower()}")
+        expect(page.locator("#options li").first).to_contain_text(
+            f"About {best.split()[0].lower()} > {best.lower()}"
+        )
         expect(page.locator("#options li").first.locator(".example")).to_have_count(2)
 
         text = press(page, "Enter")
@@ -60,9 +62,9 @@ def test_every_kind_of_decision_from_the_keyboard(opened):
             press(page, *keys)
             expect(last).to_contain_text(second)
         press(page, "/", *"c07", "Enter")
-        expect(last).to_contain_text(GOODS[7])
+        expect(last).to_contain_text("Tools 3")
         press(page, "/", *"toys 2", "Enter")
-        expect(last).to_contain_text("Toys > Toys 2")
+        expect(last).to_contain_text("Toys 2")
         press(page, "/", *"sun", "Escape", "n")
         expect(last).to_contain_text("(nowhere)")
         press(page, "s")
@@ -90,7 +92,7 @@ def test_the_share_filed_grows_and_the_feed_downloads(opened):
 
         page.fill("#precision", "99")
         expect(page.locator("#share")).to_have_text("20%")
-        expect(page.locator("#sample")).to_contain_text("do not show a precision of 0.99")
+        expect(page.locator("#sample")).to_contain_text("does not show a precision of 0.99")
 
 
 def test_text_stays_text_and_the_end_is_shown(opened):

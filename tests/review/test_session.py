@@ -33,15 +33,15 @@ def downloaded(review):
 
 
 def test_from_a_feed_to_a_download_at_the_promised_precision(reviewing, model):
-    with reviewing([*TRUTH, "", "=1+1"]) as review:
-        assert "do not show a precision of 0.8" in review.learned()["shortfall"]
+    with reviewing([*TRUTH, "", "=x+y"]) as review:
+        assert "does not show a precision of 0.8" in review.learned()["shortfall"]
         cards = work(review, 160, lambda text: TRUTH.get(text, "(nowhere)"))
         filed, progress = downloaded(review), review.learned()
 
     assert [row["sku"] for row in filed] == [f"{number:04}" for number in range(502)]
-    assert (filed[-2]["status"], filed[-1]["title"]) == ("no_evidence", "'=1+1")
+    assert (filed[-2]["status"], filed[-1]["title"]) == ("no_evidence", "'=x+y")
     by = {who: [r for r in filed[:500] if r["decided_by"] == who] for who in ("person", "model")}
-    assert {row["title"] for row in by["person"]} == {card["text"] for card in cards} - {"=1+1"}
+    assert {row["title"] for row in by["person"]} == {card["text"] for card in cards} - {"=x+y"}
     for row in by["person"]:
         assert (row["category"], row["status"]) == (TRUTH[row["title"]], "filed")
         assert row["code"] == f"C{GOODS.index(row['category']):02}"

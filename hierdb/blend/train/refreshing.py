@@ -34,7 +34,7 @@ def refresh(connection: Connection, values: Values) -> None:
     ids[known["place"]] = known["feature_id"]
     store(corpus, derived, learned, ids)
     if len(of_words.cells):
-        model = read_settings(connection)["word_model"]
+        model = read_settings(connection).get("word_model", "")
         meanings = Meanings(connection, model, corpus.threads, everything=False)
         WordTraining(corpus, meanings).go_on(of_words, ids, is_new)
     if values["embedding"]:

@@ -1,6 +1,6 @@
 // The row to decide. The page moves on only when the server has saved a decision.
 
-import { byId, count, element, latestOnly } from "../page/common.js";
+import { SEPARATOR, byId, count, element, latestOnly } from "../page/common.js";
 import { showOptions } from "./options.js";
 import { updateProgress } from "./progress.js";
 import { ask } from "./server.js";
@@ -38,7 +38,8 @@ function show({ card: next, last }) {
   byId("card").hidden = !card;
   byId("done").hidden = Boolean(card);
   byId("undo").disabled = !last;
-  byId("last").textContent = last ? `Last: ${last.text} \u2192 ${last.category ?? "skipped"}` : "";
+  const chosen = last?.category?.split(SEPARATOR).at(-1);
+  byId("last").textContent = last ? `Last: ${last.text} \u2192 ${chosen ?? "skipped"}` : "";
   leaveSearch();
   updateProgress();
   if (!card) return;

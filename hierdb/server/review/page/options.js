@@ -1,6 +1,6 @@
 // The categories to choose among, and the mark that Enter accepts.
 
-import { byId, element, note, pathLabel, percent, span } from "../page/common.js";
+import { SEPARATOR, byId, element, note, percent, span } from "../page/common.js";
 
 let shown = [];
 let marked = 0;
@@ -24,12 +24,14 @@ export function moveMark(steps) {
 
 function item({ category, code, confidence, description, aliases, examples }, index, onclick) {
   const line = (className, text) => text && element("p", { className, dir: "auto" }, text);
+  const names = category.split(SEPARATOR);
   return element(
     "li",
-    { onclick },
+    { onclick, title: category },
     element("kbd", {}, String(index + 1)),
-    span("what", pathLabel(category), code && element("code", {}, code)),
+    span("what", element("b", { dir: "auto" }, names.at(-1)), code && element("code", {}, code)),
     span("share", confidence !== undefined && percent(confidence)),
+    line("note", names.slice(0, -1).join(SEPARATOR)),
     line("note description", description),
     line("note", aliases.length && `Also: ${aliases.join("; ")}`),
     ...examples.map((text) => line("note example", text)),

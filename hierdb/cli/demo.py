@@ -15,9 +15,9 @@ Try next:
   hierdb sql {model} "SELECT * FROM classify('wireless earbuds', k := 3)"
 
 Teach it names that no example holds:
-  hierdb classify {model} Stratocaster
+  hierdb classify {model} Telecaster
   hierdb enrich {model} {concepts}
-  hierdb classify {model} Stratocaster
+  hierdb classify {model} Telecaster
   hierdb classify {model} "Galaxy Nexus spec" --method probase
 
 Or in any DuckDB client, with no Python:

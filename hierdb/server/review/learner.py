@@ -28,7 +28,6 @@ class Learner:
             log.info("Learning the last decisions.")
         self._thread.join()
         self.catch_up()
-        self._session.journal.close()
 
     def catch_up(self) -> None:
         """Learn what is pending. If that fails, the journal keeps it for the next try."""

@@ -85,7 +85,9 @@ def main() -> None:
             runs = np.array([curves(data, seed, Path(scratch)) for seed in range(options.seeds)])
         means[data.name] = runs.mean(axis=0)
         for way, (exact, shares, precisions) in zip(WAYS, runs.transpose(1, 3, 0, 2), strict=True):
-            cells = map("{:.3f} / {:.0%}".format, exact.mean(axis=0), shares.mean(axis=0))
+            cells = map(
+                "{:.3f} / {:.0%}".format, exact.mean(axis=0), shares.mean(axis=0), strict=True
+            )
             precision = f"{np.average(precisions, weights=shares):.3f}" if shares.any() else ""
             report.row(data.name, way, *cells, precision)
     plot(means, options.plot)

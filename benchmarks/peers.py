@@ -39,7 +39,7 @@ def add_options(parser: ArgumentParser, *, cache: bool) -> None:
         type=Path,
         default=BUILD_DIR / "peers",
         metavar="DIR",
-        help="the peers' virtual environment; made if missing, which needs Python 3.11",
+        help="the peers' virtual environment; made if missing, which needs python3.11 on PATH",
     )
     if cache:
         parser.add_argument(
@@ -52,12 +52,12 @@ def add_options(parser: ArgumentParser, *, cache: bool) -> None:
 
 
 def python_in(environment: Path) -> Path:
-    """The peers need an older NumPy than hierdb does, hence an environment of their own."""
+    """The peers need an older Python and NumPy, hence an environment of their own."""
     python = environment / "bin" / "python"
     # PECOS goes in last, so an interrupted install is taken up again.
     if not any(environment.glob("lib/*/site-packages/pecos")):
         print(f"Installing the peers in {environment}", file=sys.stderr)
-        subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+        subprocess.run(["python3.11", "-m", "venv", environment], check=True)
         for arguments in INSTALLS:
             subprocess.run([python, "-m", "pip", "install", "--quiet", *arguments], check=True)
     return python

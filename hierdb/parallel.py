@@ -3,10 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
-
-Part = TypeVar("Part")
-Result = TypeVar("Result")
 
 CHUNK = 256
 """Texts that go through the kernels together: few enough for their weights to stay cached."""
@@ -16,7 +12,7 @@ def chunks(count: int, size: int = CHUNK) -> list[slice]:
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 
 
-def in_parallel(
+def in_parallel[Part, Result](
     work: Callable[[Part], Result], parts: Iterable[Part], threads: int
 ) -> Iterator[Result]:
     """`map` on threads, which the kernels let run at once. It keeps only a few results ahead."""
@@ -33,7 +29,7 @@ def in_parallel(
             yield ahead.popleft().result()
 
 
-def in_background(
+def in_background[Part, Result](
     work: Callable[[Part], Result], parts: Iterable[Part], threads: int
 ) -> Iterator[Result]:
     """`map` on threads that start at once, while the caller goes on. It keeps all the results."""

@@ -74,7 +74,7 @@ class Executor(Engine):
         pairs = zip(choices.categories[0].tolist(), choices.confidences[0].tolist(), strict=True)
         return {id: confidence for id, confidence in pairs if id >= 0}
 
-    def likeness(self, texts: pa.Array) -> "Likeness":
+    def likeness(self, texts: pa.Array) -> Likeness:
         """How alike the texts are among themselves."""
         from hierdb.blend.index.likeness import GUESSES_COMPARED, Likeness
 

@@ -63,7 +63,7 @@ def build(
         say(f"Built {model}: {sizes(built)}.")
 
 
-def sizes(model: "hierdb.Model") -> str:
+def sizes(model: hierdb.Model) -> str:
     info = model.info()
     nouns = (("documents", "document"), ("categories", "category"))
     return ", ".join(f"{info[many]:,} {one if info[many] == 1 else many}" for many, one in nouns)

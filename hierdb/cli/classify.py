@@ -121,14 +121,14 @@ def explain(
     out.write(rows)
 
 
-def _rows(model: "hierdb.Model", text: str, request: dict[str, Any]) -> list[dict[str, Any]]:
+def _rows(model: hierdb.Model, text: str, request: dict[str, Any]) -> list[dict[str, Any]]:
     """The rows of `classify_many` for one text, without the time that importing Arrow takes."""
     names = ["rank", "category", "confidence", *(["code"] if model.snapshot().has_codes else [])]
     answers = [each._asdict() for each in model.classify(text, **request)] or [{"rank": 1}]
     return [{"text": text} | {name: answer.get(name) for name in names} for answer in answers]
 
 
-def _counting(batches: Iterable["pa.RecordBatch"], statuses: Counter[str]) -> Iterator[Any]:
+def _counting(batches: Iterable[pa.RecordBatch], statuses: Counter[str]) -> Iterator[Any]:
     import pyarrow.compute as pc
 
     from hierdb.score.joining import answer_column

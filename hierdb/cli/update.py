@@ -108,6 +108,6 @@ def export(
     say(f"Wrote {out}: {out.stat().st_size / 1e6:,.1f} MB, with the vocabulary and no documents.")
 
 
-def _report(file: Path, model: "hierdb.Model") -> None:
+def _report(file: Path, model: hierdb.Model) -> None:
     with model:
         say(f"{file} has {sizes(model)}.")

@@ -14,6 +14,6 @@ TEXTS = [
 ]
 
 
-def demo_model(file: Path) -> "hierdb.Model":
+def demo_model(file: Path) -> hierdb.Model:
     """The demo's model. One that is already there is used as it is, since it may hold work."""
     return hierdb.open(file) if file.exists() else hierdb.build(file, EXAMPLES)

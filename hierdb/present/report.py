@@ -21,7 +21,7 @@ LABEL_SETS = {"FLTS": "full path", "CLTS": "last name"}
 
 
 def write_report(
-    file: str | os.PathLike[str], model: "Model", evaluations: Sequence["Evaluation"]
+    file: str | os.PathLike[str], model: Model, evaluations: Sequence[Evaluation]
 ) -> None:
     """Write what `model.evaluate` gave as a page with plots. It quotes some of the texts."""
     file = checked_name(file)
@@ -66,8 +66,8 @@ def _measured(x: float, y: float, texts: int) -> Point:
     return Point(x, y, f"{texts:,} texts", is_firm=texts >= FEW_TEXTS)
 
 
-def _method_charts(evaluations: Sequence["Evaluation"]) -> dict[str, Chart]:
-    def series(points: Callable[["Evaluation"], Iterable[Point]]) -> list[Series]:
+def _method_charts(evaluations: Sequence[Evaluation]) -> dict[str, Chart]:
+    def series(points: Callable[[Evaluation], Iterable[Point]]) -> list[Series]:
         return [Series(each.method, list(points(each))) for each in evaluations]
 
     levels = Axis.levels([row.level for each in evaluations for row in each.levels])

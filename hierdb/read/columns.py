@@ -143,7 +143,7 @@ def as_lists(column: pa.Array) -> pa.Array:
 def column_text(rows: Rows, position: int, name: str) -> pa.Array:
     try:
         return as_text(rows.batch.column(position))
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+    except pa.ArrowInvalid, pa.ArrowNotImplementedError:
         field = rows.batch.schema.field(position)
         raise InputError(f"{name}: column {field.name!r} holds {field.type}, not text.") from None
 

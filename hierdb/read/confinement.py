@@ -11,15 +11,13 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 import pyarrow as pa
 
 from hierdb import limits
 from hierdb.errors import InputError
 from hierdb.read.files import InputFile
-
-Item = TypeVar("Item")
 
 # Thread pools and arenas reserve memory that they never use, and that would count against the cap.
 _FRUGAL = {
@@ -41,7 +39,7 @@ class Caps(NamedTuple):
         )
 
 
-def confined(
+def confined[Item](
     reader: Callable[..., Iterable[Item]], file: InputFile, *more: Any, caps: Caps | None = None
 ) -> Iterator[Item]:
     """What `reader(file, *more)` yields or raises."""
@@ -59,7 +57,7 @@ def confined(
                 pickle.dump((caps, reader, (file, *more)), process.stdin)
             while not isinstance(item := pickle.load(process.stdout), Exception):
                 yield item
-        except (EOFError, pickle.UnpicklingError):
+        except EOFError, pickle.UnpicklingError:
             item = MemoryError()
         finally:
             process.kill()

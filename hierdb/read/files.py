@@ -69,7 +69,7 @@ class InputFile:
         """The start of the text, for recognising its format."""
         try:
             return self.head.decode(self.encoding, "replace")
-        except (LookupError, UnicodeError):
+        except LookupError, UnicodeError:
             raise UsageError(
                 f"{self.encoding!r} is not an encoding; try windows-1252 or utf-16."
             ) from None

@@ -1,11 +1,11 @@
 """What a user can say about the shape of an input."""
 
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 # A path ("-" is stdin), a pandas, Polars or Arrow table or column, a dict of columns, or an
 # iterable of texts, (text, path) pairs or dicts. No narrower type avoids importing those libraries.
-Source: TypeAlias = Any
+type Source = Any
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ class Rows:
     def place(self, index: int) -> str:
         return f"{self.unit} {self.positions[index]}"
 
-    def take(self, indices: list[int]) -> "Rows":
+    def take(self, indices: list[int]) -> Rows:
         batch = self.batch.take(pa.array(indices, pa.int64()))
         return Rows(batch, [self.positions[index] for index in indices], self.unit)
 

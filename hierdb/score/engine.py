@@ -70,7 +70,7 @@ class Engine(ABC):
     """One method on one model, with its parameters settled. Safe to share between threads."""
 
     @abstractmethod
-    def answer(self, texts: "pa.Array", request: Request) -> "pa.Table":
+    def answer(self, texts: pa.Array, request: Request) -> pa.Table:
         """The rows of `classify_table`.
 
         id is the text's index. Every text has a row, and they come in order of id and rank.

@@ -22,7 +22,7 @@ class StoredSql(Engine):
         self._arguments = arguments
         self._variables = variables or {}
 
-    def answer(self, texts: "pa.Array", request: Request) -> "pa.Table":
+    def answer(self, texts: pa.Array, request: Request) -> pa.Table:
         import numpy as np
         import pyarrow as pa
 

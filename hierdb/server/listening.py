@@ -17,7 +17,7 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         listener = socket.create_server(address, family=family, backlog=2048)
-    except (socket.gaierror, UnicodeError):
+    except socket.gaierror, UnicodeError:
         raise HierDBError(f"--host {host!r} is not an address or a known name.") from None
     except OSError as error:
         if error.errno == errno.EADDRINUSE:

@@ -33,7 +33,7 @@ class LiveModel:
         self._version = self._file_version()
         self._load()
 
-    def using(self, method: str | None) -> "hierdb.Model":
+    def using(self, method: str | None) -> hierdb.Model:
         """The model. Its successors will have `method` loaded before they take over."""
         if method and method in self.info["methods"]:
             self._methods_used.add(method)
@@ -92,7 +92,7 @@ class LiveModel:
 
 
 @contextmanager
-def private_copy(file: Path, resources: Resources) -> Iterator["hierdb.Model"]:
+def private_copy(file: Path, resources: Resources) -> Iterator[hierdb.Model]:
     """The model as it is now, which stays open after the block.
 
     `cp` writes into the very file that is open, so this opens a copy. After the block the copy has
@@ -107,7 +107,7 @@ def private_copy(file: Path, resources: Resources) -> Iterator["hierdb.Model"]:
             raise ModelError(str(error).replace(str(copy), str(file))) from None
 
 
-def _warm(model: "hierdb.Model", methods: Iterable[str]) -> None:
+def _warm(model: hierdb.Model, methods: Iterable[str]) -> None:
     """Load what requests will need, which also shows that the file works."""
     text = " ".join(model.tree(depth=1)["name"][:3].to_pylist())
     for method in (None, *methods):

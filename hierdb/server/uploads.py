@@ -36,6 +36,6 @@ def read_upload(path: Path, layout: FileLayout, *, any_sheet: bool = False) -> U
     """With `any_sheet`, a workbook's first sheet is read if none is named."""
     file = InputFile(path, layout.name, layout.encoding)
     highest = Caps(limits.MAX_READING_BYTES, limits.MAX_READING_SECONDS)
-    caps = Caps(*map(min, Caps.of(file), highest))
+    caps = Caps(*map(min, Caps.of(file), highest, strict=True))
     (upload,) = confined(unpack, file, tuple(layout.text), layout.table, any_sheet, caps=caps)
     return upload

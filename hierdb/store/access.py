@@ -39,14 +39,14 @@ class Access:
                 rights = {(tag, id_): r for tag, r, id_ in struct.iter_unpack(_ENTRY, entries)}
         return cls(status.st_uid, status.st_gid, rights)
 
-    def within(self, limit: "Access") -> Self:
+    def within(self, limit: Access) -> Self:
         """Without what `limit` denies. Whoever runs this has its data, and may own the result."""
         alike = self.group == limit.group and self.rights.keys() == limit.rights.keys()
         caps = limit.rights if alike else dict.fromkeys(self.rights, limit._common_rights)
         may_read = self.owner == limit.owner or limit._common_rights & _READ
         return replace(self._capped(caps), owner=self.owner if may_read else os.geteuid())
 
-    def for_copy(self, new: "Access") -> Self:
+    def for_copy(self, new: Access) -> Self:
         """For a copy that was just created with `new`: it keeps that owner, and obeys the umask."""
         members = new.rights.get(_MASK, new.rights[_GROUP])
         caps = dict.fromkeys(self.rights, members) | {_OTHERS: new.rights[_OTHERS]}

@@ -12,7 +12,7 @@ from hierdb.store.connection import Connection, Resources, attach, connect, plai
 from hierdb.store.settings import checked_settings, read_parameters, read_settings
 from hierdb.store.soundness import check_shared_tables
 
-_living: WeakSet["Snapshot"] = WeakSet()
+_living: WeakSet[Snapshot] = WeakSet()
 
 
 def abandon_snapshots() -> None:

@@ -42,7 +42,7 @@ def checked_settings(connection: Connection, file: Path) -> dict[str, str]:
     try:
         settings = read_settings(connection)
         version = int(settings["format_version"])
-    except (duckdb.CatalogException, duckdb.BinderException, KeyError, ValueError):
+    except duckdb.CatalogException, duckdb.BinderException, KeyError, ValueError:
         raise ModelError(f"{file} is not a hierdb model.") from None
     if version > FORMAT_VERSION:
         raise ModelError(

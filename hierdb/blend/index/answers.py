@@ -46,13 +46,13 @@ class Choices(NamedTuple):
     """By their place in `STATUSES`."""
 
     @classmethod
-    def joined(cls, parts: Sequence["Choices"]) -> "Choices":
+    def joined(cls, parts: Sequence[Choices]) -> Choices:
         width = max(part.categories.shape[1] for part in parts)
         return cls(
             *map(np.concatenate, zip(*(part._widened(width) for part in parts), strict=True))
         )
 
-    def _widened(self, width: int) -> "Choices":
+    def _widened(self, width: int) -> Choices:
         if not (more := width - self.categories.shape[1]):
             return self
         return self._replace(

@@ -64,13 +64,13 @@ class Index:
             each.write(candidates, values)
         return Signalled(candidates, values, origins)
 
-    def narrowed(self, categories: np.ndarray, own: Postings) -> "Index":
+    def narrowed(self, categories: np.ndarray, own: Postings) -> Index:
         """The same, with other weights and only these categories as answers."""
         allowed = np.zeros_like(self.allowed)
         allowed[categories] = self.allowed[categories]
         return replace(self.with_weights(own), how=Search(self.how.peaks, np.inf, allowed))
 
-    def with_weights(self, own: Postings) -> "Index":
+    def with_weights(self, own: Postings) -> Index:
         return replace(self, weights=self.weights._replace(own=own))
 
     def scratch(self) -> Scratch:

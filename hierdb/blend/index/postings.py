@@ -45,7 +45,7 @@ class Scratch(NamedTuple):
     owners: np.ndarray
 
     @classmethod
-    def sized(cls, categories: int) -> "Scratch":
+    def sized(cls, categories: int) -> Scratch:
         size, rows = categories + 1, MOST_FEATURES * min(categories + 1, _MOST_MARKED)
         sizes = size, size, size, rows, rows
         return cls(np.zeros(size), *(np.zeros(each, np.uint32) for each in sizes))

@@ -60,9 +60,7 @@ class Prototypes:
         self._by_cell = _grouped(homes, len(cells), owners[trained], vectors[trained])
 
     @classmethod
-    def load(
-        cls, connection: Connection, space: Space, categories: int, width: int
-    ) -> "Prototypes":
+    def load(cls, connection: Connection, space: Space, categories: int, width: int) -> Prototypes:
         rows = connection.table(space.prototypes).to_arrow_table()
         cells = connection.table(space.cells).order("cell").to_arrow_table()
         return cls(space, rows, cells, categories, width)

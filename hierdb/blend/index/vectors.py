@@ -28,7 +28,7 @@ class VectorTable(NamedTuple):
     vectors: np.ndarray
 
     @classmethod
-    def of_words(cls, connection: Connection) -> "VectorTable":
+    def of_words(cls, connection: Connection) -> VectorTable:
         table, stems = (
             connection.table(f"_hierdb.blend_{name}").to_arrow_table()
             for name in ("meanings", "stem_meanings")
@@ -42,13 +42,13 @@ class VectorTable(NamedTuple):
         return cls._with(rows, table)
 
     @classmethod
-    def of_features(cls, table: pa.Table, features: int) -> "VectorTable":
+    def of_features(cls, table: pa.Table, features: int) -> VectorTable:
         rows = np.zeros(features, np.int32)
         rows[table["feature_id"].to_numpy()] = np.arange(1, len(table) + 1)
         return cls._with(rows, table)
 
     @classmethod
-    def _with(cls, rows: np.ndarray, table: pa.Table) -> "VectorTable":
+    def _with(cls, rows: np.ndarray, table: pa.Table) -> VectorTable:
         vectors = np.pad(matrix_of(table["vector"], DIMENSIONS), ((1, 0), (0, 0)))
         return cls(rows, np.append(0, table["weight"].to_numpy()).astype(np.int32), vectors)
 

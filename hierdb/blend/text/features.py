@@ -39,7 +39,7 @@ class Found(NamedTuple):
     words: np.ndarray
     """The number of words read from each text."""
 
-    def sliced(self, part: slice) -> "Found":
+    def sliced(self, part: slice) -> Found:
         starts = self.starts[part.start : part.stop + 1]
         return Found(starts, self.ids, self.marks, self.words[part])
 

@@ -23,7 +23,7 @@ class Strings(NamedTuple):
     starts: np.ndarray
 
     @classmethod
-    def of(cls, strings: pa.Array | pa.ChunkedArray) -> "Strings":
+    def of(cls, strings: pa.Array | pa.ChunkedArray) -> Strings:
         if strings.null_count:
             strings = strings.fill_null("")
         strings = strings.cast(pa.large_string())
@@ -35,19 +35,19 @@ class Strings(NamedTuple):
         )
 
     @classmethod
-    def one(cls, string: str) -> "Strings":
+    def one(cls, string: str) -> Strings:
         data = string.encode()
         return cls(np.frombuffer(data, np.uint8), np.array((0, len(data))))
 
     @classmethod
-    def over(cls, data: np.ndarray, starts: np.ndarray) -> "Strings":
+    def over(cls, data: np.ndarray, starts: np.ndarray) -> Strings:
         return cls(_read_only(data), starts)
 
     @property
     def size(self) -> int:
         return len(self.starts) - 1
 
-    def cut(self, characters: int) -> "Strings":
+    def cut(self, characters: int) -> Strings:
         if (
             self.starts[-1] - self.starts[0] <= characters
             or np.diff(self.starts).max() <= characters
@@ -58,7 +58,7 @@ class Strings(NamedTuple):
     def at(self, index: int) -> str:
         return self.data[self.starts[index] : self.starts[index + 1]].tobytes().decode()
 
-    def sliced(self, part: slice) -> "Strings":
+    def sliced(self, part: slice) -> Strings:
         return Strings(self.data, self.starts[part.start : part.stop + 1])
 
     def arrow(self) -> pa.Array:

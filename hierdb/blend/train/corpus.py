@@ -34,7 +34,7 @@ class Examples(NamedTuple):
     weights: np.ndarray
     """How many examples each counts as."""
 
-    def taken(self, rows: np.ndarray) -> "Examples":
+    def taken(self, rows: np.ndarray) -> Examples:
         starts, ids, marks, words = self.found
         matrix = sparse.csr_array((marks, ids, starts.astype(np.int32)), (len(words), 2**31 - 1))[
             rows

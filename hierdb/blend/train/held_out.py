@@ -22,7 +22,7 @@ class HeldOut(NamedTuple):
     """What each candidate's score owes to how the examples were picked; see `selection`."""
 
     @classmethod
-    def joined(cls, parts: list["HeldOut"]) -> "HeldOut":
+    def joined(cls, parts: list[HeldOut]) -> HeldOut:
         """Empties the list, so that the signals are not in memory twice."""
         ids = np.empty((0, 1), np.int32)
         none = cls(
@@ -36,10 +36,10 @@ class HeldOut(NamedTuple):
     def right(self) -> np.ndarray:
         return self.candidates == self.truths[:, None]
 
-    def taken(self, rows: ArrayLike) -> "HeldOut":
+    def taken(self, rows: ArrayLike) -> HeldOut:
         return HeldOut(*(each[np.asarray(rows)] for each in self))
 
-    def without(self, *sources: str) -> "HeldOut":
+    def without(self, *sources: str) -> HeldOut:
         """As a model would see the texts that lacks these sources of candidates and signals."""
         gone = (self.candidates < 0) | np.isin(self.origins, [*map(ORIGINS.index, sources)])
         texts = np.flatnonzero(~gone.all(axis=1))

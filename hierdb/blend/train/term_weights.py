@@ -28,7 +28,7 @@ class TermWeights(NamedTuple):
     labels: np.ndarray
     """IN_NAME if its own name has the feature, plus ABOVE if an ancestor's does."""
 
-    def taken(self, rows: np.ndarray | slice) -> "TermWeights":
+    def taken(self, rows: np.ndarray | slice) -> TermWeights:
         return TermWeights(*(column[rows] for column in self))
 
 

@@ -8,13 +8,13 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
-from typing import IO, TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-Rows: TypeAlias = "Iterable[pa.RecordBatch] | pa.Table | list[dict[str, Any]]"
-Column: TypeAlias = "list[Any] | pa.Array"
+type Rows = Iterable[pa.RecordBatch] | pa.Table | list[dict[str, Any]]
+type Column = list[Any] | pa.Array
 
 PAGE_ROWS = 50_000
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -76,7 +76,7 @@ def values(column: Column) -> list[Any]:
         return [None if pairs is None else _mapping(pairs) for pairs in column.to_pylist()]
     try:
         return column.to_pylist()
-    except (ValueError, OverflowError):  # nanoseconds, or a year that Python cannot hold
+    except ValueError, OverflowError:  # nanoseconds, or a year that Python cannot hold
         return column.cast(pa.string()).to_pylist()
 
 

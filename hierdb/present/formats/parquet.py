@@ -26,5 +26,5 @@ def _typed(column: Column) -> pa.Array:
         return column
     try:
         return pa.array(column)
-    except (pa.ArrowException, OverflowError):  # values of several types
+    except pa.ArrowException, OverflowError:  # values of several types
         return pa.array([None if value is None else as_text(value) for value in column])

@@ -36,7 +36,7 @@ def write(pages: Iterable[Page], target: Target) -> None:
                 [name, "-" * width, *cells]
                 for name, width, cells in zip(names, widths, columns, strict=True)
             ]
-        padded = map(_padded, columns, widths, to_right)
+        padded = map(_padded, columns, widths, to_right, strict=True)
         target.write("".join(GAP.join(row).rstrip() + "\n" for row in zip(*padded, strict=True)))
 
 

@@ -45,7 +45,7 @@ def _has_a_record_a_line(file: InputFile) -> bool:
         second = next(pieces, None)
     try:
         return second is not None and json.loads(first, strict=False) is not None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return False
 
 
@@ -55,7 +55,7 @@ def _decode(decoder: json.JSONDecoder, text: str, file: InputFile, first_line: i
     except json.JSONDecodeError as error:
         place = f"line {first_line + error.lineno - 1}, column {error.colno}"
         raise InputError(f"{file.name}, {place}: not valid JSON ({error.msg}).") from None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise InputError(f"{file.name}: a JSON value is too long or too deeply nested.") from None
 
 

@@ -37,7 +37,7 @@ class Features(NamedTuple):
     """Which are pairs. A stored example lacks those, or they would give its words' order away."""
 
     @classmethod
-    def none(cls, texts: int, width: int) -> "Features":
+    def none(cls, texts: int, width: int) -> Features:
         nothing, vectors = np.empty(0, np.float32), np.empty((0, width), np.float32)
         return cls(
             sparse.csr_array((texts, 0), dtype=np.float32),
@@ -62,7 +62,7 @@ class Learned(NamedTuple):
             connection.from_arrow(self.cells).insert_into(space.cells)
 
     @classmethod
-    def stored(cls, connection: Connection, space: Space) -> "Learned":
+    def stored(cls, connection: Connection, space: Space) -> Learned:
         """With the trained prototypes alone."""
         rows = connection.table(space.prototypes).filter("role = 'trained'").to_arrow_table()
         return cls(rows, connection.table(space.cells).order("cell").to_arrow_table())

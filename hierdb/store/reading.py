@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from weakref import WeakSet
 
+from hierdb import disk
 from hierdb.errors import ModelError
 from hierdb.store.connection import Connection, Resources, attach, connect, plain_errors
 from hierdb.store.settings import checked_settings, read_parameters, read_settings
@@ -21,12 +22,19 @@ def abandon_snapshots() -> None:
         ctypes.pythonapi.Py_IncRef(ctypes.py_object(snapshot))
 
 
+def check_exists(file: Path) -> None:
+    try:
+        if not disk.is_file(file):
+            raise ModelError(f"There is no model at {file}. `hierdb build` makes one.")
+    except OSError as error:
+        raise ModelError(f"Cannot open {file}: {error.strerror}.") from None
+
+
 class Snapshot:
     """A model as it was when it was opened: updates replace the file, and never change it."""
 
     def __init__(self, file: Path, resources: Resources) -> None:
-        if not file.is_file():
-            raise ModelError(f"There is no model at {file}. `hierdb build` makes one.")
+        check_exists(file)
         self.file = file
         self.resources = resources
         self._checked: set[object] = set()

@@ -12,9 +12,11 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from hierdb import disk
 from hierdb.errors import ModelError
 from hierdb.store.access import Access
 from hierdb.store.connection import Resources, attach, check_path, connect, plain_errors
+from hierdb.store.reading import check_exists
 from hierdb.store.settings import checked_settings
 
 log = logging.getLogger(__name__)
@@ -38,8 +40,7 @@ class Swap:
 
     def hold(self) -> None:
         """Check that the file is a model, and keep other programs from writing to it meanwhile."""
-        if not self.file.is_file():
-            raise ModelError(f"There is no model at {self.file}. `hierdb build` makes one.")
+        check_exists(self.file)
         self._lock_out_writers()
         if not os.access(self.file, os.W_OK):
             raise ModelError(f"{self.file} is read-only, so it was left as it is.")
@@ -109,7 +110,7 @@ def swapping(file: Path) -> Iterator[Swap]:
     check_path(file, writable=True)
     scratch = file.with_name(f".{file.name}.writing")
     try:
-        if not file.parent.is_dir():
+        if not disk.is_folder(file.parent):
             raise ModelError(f"Cannot write {file}: the folder {file.parent} does not exist.")
         with _turn(file), plain_errors(file), ExitStack() as held:
             shutil.rmtree(scratch, ignore_errors=True)  # left by a write that was killed

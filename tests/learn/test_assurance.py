@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
-from scipy.stats import beta, binomtest
+from scipy.stats import beta, binom, binomtest
 
 from hierdb.learn.assurance import RISK, STARTS, assurance
 
+SAMPLES = 200
 GRID = np.linspace(0, 1, 20_001)
 WORLDS = {
     "calibrated": lambda c: c**0.3,
@@ -32,7 +33,7 @@ def by_each_interval(steps, precision):
     return steps.least_confidence[bounds >= precision].min(initial=2)
 
 
-def broken_promises(world, choose, samples=200):
+def broken_promises(world, choose, samples=SAMPLES):
     rng, chance, broken = np.random.default_rng(0), WORLDS[world], 0
     for _ in range(samples):
         confidences = rng.random(500)
@@ -43,11 +44,12 @@ def broken_promises(world, choose, samples=200):
 
 @pytest.mark.parametrize("world", WORLDS)
 def test_at_most_one_promise_in_twenty_is_broken(world):
-    assert broken_promises(world, threshold) <= 0.05
+    """A true rate of 5% stays within this in 19 of 20 simulations."""
+    assert broken_promises(world, threshold) <= binom.ppf(0.95, SAMPLES, 0.05) / SAMPLES
 
 
 def test_the_simulation_catches_a_bound_that_ignores_the_choice_of_threshold():
-    assert broken_promises("just short everywhere", by_each_interval) > 0.08
+    assert broken_promises("just short everywhere", by_each_interval) > 0.15
 
 
 def test_it_files_most_of_what_could_be_filed():

@@ -36,10 +36,11 @@ def test_own_columns_and_options_pass_through(spark, build):
     frame = spark.createDataFrame([row], schema)
     options = {"method": "bm25", "parameters": {"k1": 2}, "under": "food", "min_confidence": 0.5}
     answers = on_spark.classify(model.file, frame, text=["a.b", "body"], **options)
-    assert answers.columns == [*frame.columns, "rank", "hierdb_category", "confidence", "code"]
+    added = "rank hierdb_category confidence code status best_guess guess_confidence"
+    assert answers.columns == [*frame.columns, *added.split()]
     (best,) = model.classify("fresh pear", **options)
     assert [tuple(found) for found in answers.collect()] == [
-        (*row, 1, "Food > Pear", best.confidence, "02")
+        (*row, 1, "Food > Pear", best.confidence, "02", "filed", None, None)
     ]
 
 

@@ -48,3 +48,8 @@ def test_a_backslash_does_not_open_another_model(tiny, tmp_path):
 def test_a_name_too_long_to_write(tmp_path, name):
     with pytest.raises(hierdb.ModelError, match="too long"):
         hierdb.build(tmp_path / name, BREAD)
+
+
+def test_a_path_that_cannot_be_looked_at_is_not_called_missing(tmp_path):
+    with pytest.raises(hierdb.ModelError, match="too long"):
+        hierdb.open(tmp_path / ("x" * 300))

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from hierdb import disk
 from hierdb.errors import InputError
 from hierdb.limits import MAX_TEXT_CHARACTERS
 from hierdb.read.files import InputFile
@@ -34,7 +35,8 @@ def _walk(root: Path) -> Iterator[Path]:
         here = Path(parent)
         above = {folder.resolve() for folder in (here, *here.parents)} if folders else set()
         folders[:] = [name for name in _visible(folders) if (here / name).resolve() not in above]
-        yield from ((here / n).relative_to(root) for n in _visible(files) if (here / n).is_file())
+        paths = filter(disk.is_file, (here / name for name in _visible(files)))
+        yield from (path.relative_to(root) for path in paths)
 
 
 def _visible(names: list[str]) -> list[str]:

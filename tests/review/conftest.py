@@ -63,6 +63,7 @@ def reviewing(model, tmp_path):
                     base_url=link[1], headers=headers, timeout=120, trust_env=False
                 ) as client:
                     client.link = link[0]
+                    client.get("/about").raise_for_status()  # it has started, and can be stopped
                     yield client
             finally:
                 server.send_signal(stop)

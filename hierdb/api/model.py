@@ -17,6 +17,7 @@ from hierdb.parameters import Values
 from hierdb.read.layout import Source
 from hierdb.score import entities
 from hierdb.score.engine import Engine, Prediction, Request
+from hierdb.score.entities import Entity
 from hierdb.score.stored_sql import StoredSql
 from hierdb.store import scripts
 from hierdb.store.connection import Resources
@@ -146,7 +147,7 @@ class Model:
         rows = engine.explain(_checked(text), Request(k, under=self._exact(under)))
         return entities.with_entities(self.snapshot(), _checked(text), rows)
 
-    def entity(self, name: str) -> entities.Entity:
+    def entity(self, name: str) -> Entity:
         """An entity of the concept graph, with its typical concepts and its categories."""
         return entities.look_up(self.snapshot(), _checked(name))
 

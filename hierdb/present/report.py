@@ -21,7 +21,7 @@ LABEL_SETS = {"FLTS": "full path", "CLTS": "last name"}
 
 
 def write_report(
-    file: str | os.PathLike[str], model: Model, evaluations: Sequence[Evaluation]
+    file: str | os.PathLike[str], model: "Model", evaluations: Sequence["Evaluation"]
 ) -> None:
     """Write what `model.evaluate` gave as a page with plots. It quotes some of the texts."""
     file = checked_name(file)

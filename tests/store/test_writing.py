@@ -65,9 +65,10 @@ def test_the_log_of_a_deleted_model_does_not_spoil_a_new_one(file):
         assert documents(model) == set(BREAD)
 
 
-def test_readers_go_on_during_a_write_and_a_second_writer_waits(file, caplog):
+def test_readers_go_on_during_a_write_and_a_second_writer_waits(file, caplog, monkeypatch):
     waiting = threading.Event()
-    caplog.handler.addFilter(lambda record: "Waiting" in record.msg and waiting.set())
+    filters = [lambda record: "Waiting" in record.msg and waiting.set()]
+    monkeypatch.setattr(caplog.handler, "filters", filters)  # all tests share the handler
     caplog.set_level(logging.WARNING)
     with hierdb.open(file) as reader, ThreadPoolExecutor() as pool:
         with updated_model(file, Resources()) as connection:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from hierdb import disk
 from hierdb.errors import UsageError
 from hierdb.paths import SEPARATOR
 from hierdb.present.report_charts import Axis, Chart, Point, Series, percent
@@ -57,7 +58,7 @@ def checked_name(file: str | os.PathLike[str]) -> Path:
     file = Path(file)
     if file.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"The report's name must end in .html, not be {str(file)!r}.")
-    if not file.parent.is_dir():
+    if not disk.is_folder(file.parent):
         raise UsageError(f"Cannot write {file}: the folder {file.parent} does not exist.")
     return file
 

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
-from scipy.stats import beta, binom, binomtest
+from scipy.stats import beta, binomtest
 
 from hierdb.learn.assurance import RISK, STARTS, assurance
 
-SAMPLES = 200
+SAMPLES = 600
+"""The hardest world breaks 2.9% of promises, which is then three standard errors below 5%."""
 GRID = np.linspace(0, 1, 20_001)
 WORLDS = {
     "calibrated": lambda c: c**0.3,
@@ -44,8 +45,7 @@ def broken_promises(world, choose, samples=SAMPLES):
 
 @pytest.mark.parametrize("world", WORLDS)
 def test_at_most_one_promise_in_twenty_is_broken(world):
-    """A true rate of 5% stays within this in 19 of 20 simulations."""
-    assert broken_promises(world, threshold) <= binom.ppf(0.95, SAMPLES, 0.05) / SAMPLES
+    assert broken_promises(world, threshold) <= 0.05
 
 
 def test_the_simulation_catches_a_bound_that_ignores_the_choice_of_threshold():

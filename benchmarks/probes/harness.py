@@ -27,6 +27,13 @@ def column(file: str, name: str) -> list[str]:
     return pq.read_table(file, columns=[name])[name].to_pylist()
 
 
+def subjects_by_text(file: str) -> dict[str, set[str]]:
+    subjects: dict[str, set[str]] = {}
+    for text, path in zip(column(file, "text"), column(file, "path"), strict=True):
+        subjects.setdefault(text, set()).add(path)
+    return subjects
+
+
 def seconds(action: Callable[[], object]) -> float:
     return timeit(action, setup="gc.enable()", number=1)
 

@@ -7,6 +7,7 @@ what a set loses when it is left out of the fit, as a user's data is.
 
 import pickle
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from importlib.resources import files
 from itertools import product
 from pathlib import Path
@@ -18,7 +19,7 @@ import lessons
 import numpy as np
 import report
 from data_sets import DataSet
-from prior_samples import Sample, samples, seen_by
+from prior_samples import Sample, multi_label_samples, samples, seen_by
 from scipy.optimize import minimize
 
 import hierdb
@@ -38,8 +39,8 @@ Table = dict[str, float]
 def design(
     models: list[Sample], sources: tuple[str, ...]
 ) -> tuple[list[str], *tuple[np.ndarray, ...]]:
-    """The inputs' names; for each candidate, its inputs and if it is right; each text's count."""
-    lacking = [source for source in MEANING if source not in sources]
+    """The inputs' names; for each candidate, its inputs and if it is right; how many compete."""
+    lacking = [source for source in (*MEANING, "mentions") if source not in sources]
     evidence = [s.name for s in SIGNALS if s.source not in ("other", "entities", *lacking)]
     rows, rights, lengths = [], [], []
     for answers, _, whole in models:
@@ -49,7 +50,7 @@ def design(
         fixed = np.tile([np.log(answers), 1], (present.sum(), 1))
         rows.append(np.hstack([own[present], gap[present], fixed]))
         rights.append(texts.right[present])
-        lengths.append(present.sum(axis=1))
+        lengths.append(np.ones(present.sum(), int) if texts.multi_label else present.sum(axis=1))
     names = [f"{part}.{name}" for part in ("own", "gap") for name in evidence]
     return [*names, "per_log_answers", "bias"], *map(np.concatenate, (rows, rights, lengths))
 
@@ -57,20 +58,20 @@ def design(
 def regression(models: list[Sample], sources: tuple[str, ...]) -> Table:
     names, inputs, right, counts = design(models, sources)
     mean, spread = np.append(inputs.mean(axis=0)[:-1], 0), inputs.std(axis=0) + 1e-3
-    spread[-1] = 1
+    spread[-1], texts = 1, sum(len(model.texts.truths) for model in models)
     inputs = (inputs - mean) / spread
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         scores, plain = inputs @ weights, weights / spread
         totals = 1 + np.add.reduceat(np.exp(scores), counts.cumsum() - counts)
         errors = np.exp(scores) / np.repeat(totals, counts) - right
-        value = (np.log(totals).sum() - scores[right].sum()) / len(counts) + PENALTY * plain @ plain
-        return value, errors @ inputs / len(counts) + 2 * PENALTY * plain / spread
+        value = (np.log(totals).sum() - scores[right].sum()) / texts + PENALTY * plain @ plain
+        return value, errors @ inputs / texts + 2 * PENALTY * plain / spread
 
     bounds = [(0, None)] * (len(names) - 2) + [(None, None)] * 2
     weights = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds, tol=1e-6).x / spread
     weights[-1] -= weights @ mean
-    if sources:
+    if set(sources) & set(MEANING):
         weights *= CAUTION[0]
         weights[-1] += CAUTION[1]
     return dict(zip(names, weights, strict=True))
@@ -110,6 +111,16 @@ def entity_weights(sets: list[DataSet], graph: Path, file: Path) -> Table:
     return dict(zip(("own", "best"), weights, strict=True))
 
 
+def stored() -> dict[str, Table]:
+    def flat(numbers: dict, prefix: str = "") -> Iterator[tuple[str, float]]:
+        for name, value in numbers.items():
+            yield from (
+                flat(value, f"{name}.") if isinstance(value, dict) else [(prefix + name, value)]
+            )
+
+    return {title: dict(flat(numbers)) for title, numbers in prior.fitted().items()}
+
+
 def write(tables: dict[str, Table]) -> None:
     lines = ["# Written by benchmarks/prior.py. hierdb/blend/train/prior.py says what it means."]
     for title, numbers in tables.items():
@@ -127,23 +138,30 @@ def main() -> None:
     parser.add_argument("--graph", type=Path, help="a concept graph, to fit the entities' weights")
     parser.add_argument("--entity-sets", nargs="+", default=[], metavar="SET")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the samples for another run")
+    parser.add_argument("--multi-label", action="store_true", help="fit those priors instead")
     options = parser.parse_args()
-    sets = data_sets.chosen(options)
+    sets, sampled = (
+        data_sets.chosen(options),
+        multi_label_samples if options.multi_label else samples,
+    )
+    kinds = [(("mentions",), False)] if options.multi_label else [((), False), ((), True)]
     # Only the models' signals are needed, so they hold out no folds.
     with TemporaryDirectory() as scratch, patch.object(fitting, "FEWEST_TEXTS", np.inf):
         file, by_set = Path(scratch, "model.duckdb"), {}
         for data in sets:
             if not (kept := Path(options.keep or scratch, data.name)).exists():
-                kept.write_bytes(pickle.dumps(list(samples(data, file))))
+                kept.write_bytes(pickle.dumps(list(sampled(data, file))))
             by_set[data.name] = pickle.loads(kept.read_bytes())
         english = {data.name: by_set[data.name] for data in sets if data.language == "english"}
-        tables = {"entity": prior.fitted()["entity"]}
-        for sources, narrow in product(CHOICES, (False, True)):
-            models = [m for each in (english if sources else by_set).values() for m in each]
+        tables = stored()
+        for meaning, (more, narrow) in product(CHOICES, kinds):
+            models = [m for each in (english if meaning else by_set).values() for m in each]
             chosen = [model for model in models if model.narrow == narrow]
+            sources = (*meaning, *more)
             tables[prior.table_name(sources, narrow=narrow)] = regression(chosen, sources)
         write(tables)
-        leave_each_out(english, MEANING[:1])
+        if not options.multi_label:
+            leave_each_out(english, MEANING[:1])
         if options.graph:
             enriched = [data for data in sets if data.name in options.entity_sets]
             write(tables | {"entity": entity_weights(enriched, options.graph, file)})

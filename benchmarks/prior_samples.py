@@ -26,13 +26,25 @@ class Sample(NamedTuple):
 
 
 def seen_by(model: hierdb.Model, rows: Rows, *, narrow: bool = False) -> Sample:
+    """For a multi-label model, a text's rows are one case."""
     ids = model.sql("SELECT path, category_id FROM _hierdb.categories").to_pydict()
-    truths = np.array([*map(dict(zip(*ids.values(), strict=True)).get, (p for _, p in rows))])
-    candidates, signals, origins = model.engine().signals(pa.array(text for text, _ in rows))
-    offsets = np.zeros(candidates.shape, np.float32)
-    texts = HeldOut(candidates, signals.astype(np.float32), origins, truths, truths, offsets)
+    id_of, multi_label = dict(zip(*ids.values(), strict=True)), model.snapshot().is_multi_label
+    cases = list(by_text(rows).items()) if multi_label else [(text, [p]) for text, p in rows]
+    candidates, signals, origins = model.engine().signals(pa.array(text for text, _ in cases))
+    truths = [[id_of[path] for path in paths] for _, paths in cases]
+    right = np.array([np.isin(*each) for each in zip(candidates, truths, strict=True)])
+    firsts, offsets = np.array([ids[0] for ids in truths]), np.zeros(candidates.shape, np.float32)
+    by_candidate = candidates, signals.astype(np.float32), origins, right
+    texts = HeldOut(*by_candidate, firsts, firsts, offsets, multi_label)
     answers = model.sql("FROM _hierdb.blend_categories").num_rows
     return Sample(answers, narrow, texts.taken(candidates[:, 0] >= 0))
+
+
+def by_text(rows: Rows) -> dict[str, list[str]]:
+    paths: dict[str, list[str]] = {}
+    for text, path in rows:
+        paths.setdefault(text, []).append(path)
+    return paths
 
 
 def samples(data: DataSet, file: Path) -> Iterator[Sample]:
@@ -63,3 +75,31 @@ def samples(data: DataSet, file: Path) -> Iterator[Sample]:
     for pick in (lessons.six_categories, lessons.one_branch):
         with built(pick(rows[700:], None)[: lessons.ROWS], rows) as model:
             yield seen_by(model, rows[:700], narrow=True)
+
+
+def multi_label_samples(data: DataSet, file: Path) -> Iterator[Sample]:
+    """Where a set's texts have one category each, one to three of them are joined."""
+    everything, draw = lessons.shuffled_rows(data), random.Random(0)
+    is_joined = len(by_text(everything)) > len(everything) / 2
+    options = {"language": data.language, "semantic": data.language == "english", "replace": True}
+    for size, count in SIZES.items():
+        paths = set(
+            list(dict.fromkeys(path for _, path in everything[draw.randrange(999) :]))[:size]
+        )
+        rows = [row for row in everything if row[1] in paths]
+        texts = list(by_text(rows).items())
+        while is_joined and len(texts) > len(rows) / 2:
+            parts = [texts.pop(0) for _ in range(draw.randint(1, 3))]
+            texts.append((". ".join(text for text, _ in parts), [p for _, (p, *_) in parts]))
+        draw.shuffle(texts)
+        count = min(count // 2, len(texts) // 2)
+        for taught in {0, min(size, MOST_TAUGHT), min(4 * size, 4 * MOST_TAUGHT)}:
+            judges, examples = (
+                [(text, path) for text, paths in part for path in paths]
+                for part in (texts[:count], texts[count : count + taught])
+            )
+            taxonomy = lessons.taxonomy_of(rows)
+            with hierdb.build(
+                file, examples or None, taxonomy=taxonomy, multi_label=True, **options
+            ) as model:
+                yield seen_by(model, judges)

@@ -74,6 +74,27 @@ COMMENT ON TABLE _hierdb.blend_reranker IS
 COMMENT ON COLUMN _hierdb.blend_reranker.semantic IS
     'True for the second reranker of a semantic model, which also sees the embedding. SQL uses the first';
 
+CREATE TABLE _hierdb.blend_doubts (semantic BOOLEAN NOT NULL, least_score DOUBLE NOT NULL);
+COMMENT ON TABLE _hierdb.blend_doubts IS
+    'For each reranker, the score that a long text''s opening must reach, or its other passages are read';
+
+CREATE TABLE _hierdb.blend_names (
+    phrase VARCHAR NOT NULL,
+    term VARCHAR NOT NULL,
+    size INTEGER NOT NULL,
+    category_id INTEGER NOT NULL
+);
+COMMENT ON TABLE _hierdb.blend_names IS
+    'In a multi-label model, the stems of each name and alias, with the first of them and their number';
+
+CREATE TABLE _hierdb.blend_companions (
+    category_id INTEGER NOT NULL,
+    companion_id INTEGER NOT NULL,
+    share FLOAT NOT NULL
+);
+COMMENT ON TABLE _hierdb.blend_companions IS
+    'In a multi-label model, the share of a category''s examples that have another category too';
+
 CREATE TABLE _hierdb.blend_spellings (word VARCHAR NOT NULL, term VARCHAR, rank INTEGER NOT NULL);
 COMMENT ON TABLE _hierdb.blend_spellings IS
     'The words that a misspelt one can stand for, with their stems. The lowest rank wins';

@@ -30,6 +30,7 @@ def build(
     language: str = "english",
     methods: str | Sequence[str] | None = None,
     parameters: Values | None = None,
+    multi_label: bool | None = None,
     vectors: bool = True,
     semantic: bool = False,
     replace: bool = False,
@@ -42,6 +43,7 @@ def build(
     `examples` is a file, a list of files, a DataFrame, an Arrow table or (text, path) pairs.
     Repeated rows count, and `weight` names a column that says how many rows each stands for.
     `methods` are prepared besides those that every model has. `parameters` are stored.
+    `multi_label` says whether a text can have several categories; by default the examples show it.
     Without `vectors`, the default method has no word vectors, and nothing is downloaded for them.
     `semantic` adds a sentence embedding to the default method; the parameter `embedding` picks one.
     """
@@ -51,6 +53,8 @@ def build(
     language = checked_language(language)
     if semantic:
         parameters = {"embedding": blend.DEFAULT_EMBEDDING, **(parameters or {})}
+    if multi_label is not None:
+        parameters = {**(parameters or {}), "multi_label": multi_label}
     if not vectors:
         parameters = {**(parameters or {}), "vectors": False}
     given = methods_to_prepare(methods, parameters)

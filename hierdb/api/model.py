@@ -217,8 +217,7 @@ class Model:
 
         chosen = methods.find(method)
         values = chosen.values(self._stored_parameters(chosen))
-        arguments, calibrated = chosen.arguments(values), bool(chosen.calibrate)
-        return method_sql(self.snapshot(), chosen.sql_name, arguments, is_calibrated=calibrated)
+        return method_sql(self.snapshot(), chosen.scoring(values))
 
     def snapshot(self) -> Snapshot:
         """The open file. A forked process cannot use its parent's, so it opens its own."""

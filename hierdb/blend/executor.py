@@ -1,6 +1,6 @@
 """The engine that answers for `blend` in Python."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -10,17 +10,14 @@ import pyarrow as pa
 from hierdb.blend.index.answers import Choices, Tree, choose, load_tree
 from hierdb.blend.index.curve import calibrated, load_curve
 from hierdb.blend.index.exact import ExactMatches
-from hierdb.blend.index.external import Source, Sources
 from hierdb.blend.index.index import Index, Signalled
 from hierdb.blend.index.labels import Labels
-from hierdb.blend.index.loading import candidate_count, load_index, load_reader, load_weights
+from hierdb.blend.index.loading import load_weights
 from hierdb.blend.index.postings import Postings
-from hierdb.blend.index.reranker import confidences, load_reranker
-from hierdb.blend.index.word_vectors import load_word_vectors
+from hierdb.blend.index.reranker import confidences
+from hierdb.blend.scorer import Reading, Scorer
 from hierdb.blend.spec import COLUMN, EMBEDDING
-from hierdb.blend.text.spelling import Speller
 from hierdb.blend.text.strings import Strings
-from hierdb.blend.text.words import Words
 from hierdb.parallel import chunks, in_parallel
 from hierdb.score.engine import Engine, Prediction, Request
 from hierdb.score.stored_sql import StoredSql
@@ -36,26 +33,22 @@ BRANCHES_KEPT = 256
 
 class Executor(Engine):
     def __init__(self, snapshot: Snapshot, candidates: int, embedding: str) -> None:
-        self._snapshot = snapshot
-        self._reader = load_reader(snapshot.cursor)
+        self._snapshot, self._is_semantic = snapshot, bool(embedding)
+        self._multi_label = snapshot.is_multi_label
         with snapshot.cursor() as cursor:
-            self._index = load_index(cursor, self._reader)
-            self._candidates = candidate_count(cursor, candidates, int(self._index.allowed.sum()))
-            self._reranker = load_reranker(cursor, semantic=bool(embedding))
-            self._exact = ExactMatches(cursor, self._reader.lexicon)
             self._threads = scripts.scalar(cursor, "SELECT current_setting('threads')")
+        self._scorer = Scorer(snapshot, candidates, embedding, self._threads)
+        self._lexicon = self._scorer.reader.lexicon
+        with snapshot.cursor() as cursor:
+            self._exact = ExactMatches(cursor, self._lexicon, multi_label=self._multi_label)
             nodes = cursor.sql(scripts.source("blend/tree")).to_arrow_table().combine_chunks()
-            self._vectors = load_word_vectors(cursor, self._reader.size, len(nodes))
-            spellings = cursor.table("_hierdb.blend_spellings").order("rank DESC")
-            self._speller = Speller(spellings.to_arrow_table())
             self._tree = load_tree(cursor, nodes)
-            self._curve = load_curve(cursor, semantic=bool(embedding))
-        self._sources = Sources(
-            snapshot, self._reader.lexicon, embedding, len(nodes), self._threads
-        )
+            self._curve = load_curve(cursor, semantic=self._is_semantic)
         self._labels = Labels(nodes, snapshot.has_codes)
         self._thresholds: dict[float, float] = {}
-        self._branches: dict[str | None, tuple[Index, Tree]] = {None: (self._index, self._tree)}
+        self._branches: dict[str | None, tuple[Index, Tree]] = {
+            None: (self._scorer.index, self._tree)
+        }
 
     def answer(self, texts: pa.Array, request: Request) -> pa.Table:
         return self._labels.table(self.choices(texts, request), request.has_status)
@@ -78,59 +71,47 @@ class Executor(Engine):
         """How alike the texts are among themselves."""
         from hierdb.blend.index.likeness import GUESSES_COMPARED, Likeness
 
-        words = self._speller.respelt(self._reader.lexicon.words(Strings.of(texts)))
+        scorer = self._scorer
+        words = scorer.speller.respelt(self._lexicon.words(Strings.of(texts)))
         guesses = self.choices(texts, Request(k=GUESSES_COMPARED))
-        return Likeness(words, self._reader.find(words), self._vectors, guesses)
+        return Likeness(words, scorer.reader.find(words), scorer.vectors, guesses)
 
     def explain(self, text: str, request: Request) -> list[dict[str, Any]]:
         """By the SQL, which is handed the one thing that it cannot work out: the embedding."""
-        variables = {}
-        if self._sources.is_semantic:
-            (ids,), (signals,), _ = self.signals(pa.array([text]), request.under)
-            values = {name: signals[:, COLUMN[name]] for name in EMBEDDING}
-            if given := pa.table({"category_id": ids} | values).filter(ids >= 0).to_pylist():
-                variables["hierdb_similarities"] = given
-        stored = StoredSql(self._snapshot, "blend", {"candidates": self._candidates}, variables)
-        rows = stored.explain(text, request)
+        readings = self._readings(Strings.one(text), request.under) if self._is_semantic else ()
+        given = [row for reading in readings for row in _similarities(reading)]
+        variables = {"hierdb_similarities": given} if given else {}
+        arguments = {"candidates": self._scorer.candidates}
+        rows = StoredSql(self._snapshot, "blend", arguments, variables).explain(text, request)
         return [{name: value for name, value in row.items() if name != "note"} for row in rows]
 
     def signals(self, texts: pa.Array, under: str | None = None) -> Signalled:
-        """What the reranker is given."""
-        strings, (index, _) = Strings.of(texts), self._branch(under)
-        sources = self._sources.of(strings, under, index.allowed)
-        return self._signalled(index, self._reader.lexicon.words(strings), sources, slice(None))
+        """What the reranker is given for the texts' openings."""
+        return next(self._readings(Strings.of(texts), under)).signalled
 
-    def _signalled(
-        self, index: Index, written: Words, sources: list[Source], part: slice
-    ) -> Signalled:
-        words = self._speller.respelt(written)
-        found, evidence = self._reader.find(words), [source(part) for source in sources]
-        if vectors := self._vectors:
-            in_branch = index is not self._index
-            evidence.append(vectors.evidence(words, found, index.allowed, everywhere=in_branch))
-        return index.signals(found, self._candidates, evidence)
+    def _readings(self, texts: Strings, under: str | None) -> Iterator[Reading]:
+        batch = self._scorer.batch(texts, under, self._branch(under)[0])
+        return self._scorer.readings(batch, slice(0, texts.size), self._lexicon.all_words(texts))
 
     def _choices(
         self, texts: Strings, request: Request, tree: Tree | None = None
     ) -> Sequence[Choices]:
         index, own_tree = self._branch(request.under)
-        sources = self._sources.of(texts, request.under, index.allowed)
+        batch, multi_label = self._scorer.batch(texts, request.under, index), self._multi_label
         if request.precision is None:
-            k, threshold, backs_off = request.k, float(request.min_confidence or 0), True
+            k, threshold, backs_off = request.k, float(request.min_confidence or 0), not multi_label
         else:
             k, threshold, backs_off = 1, self._threshold(request.precision), False
 
         def choices(part: slice) -> Choices:
             some = texts.sliced(part)
-            words = self._reader.lexicon.words(some)
-            candidates, signals, _ = self._signalled(index, words, sources, part)
-            scores = confidences(signals, candidates, self._reranker)
-            candidates, scores = self._exact.mixed_in(
-                some, words, index.allowed, candidates, scores
-            )
+            words = self._lexicon.all_words(some)
+            candidates, scores = self._scorer.scored(batch, part, words)
+            sure = confidences(scores, candidates, multi_label)
+            candidates, sure = self._exact.mixed_in(some, words, index.allowed, candidates, sure)
             if self._curve:
-                scores = calibrated(candidates, scores, self._curve)
-            return choose(candidates, scores, tree or own_tree, k, threshold, backs_off)
+                sure = calibrated(candidates, sure, self._curve, multi_label)
+            return choose(candidates, sure, tree or own_tree, k, threshold, backs_off)
 
         parts = chunks(texts.size) or [slice(0, 0)]
         return list(in_parallel(choices, parts, self._threads if len(parts) > 1 else 1))
@@ -139,7 +120,7 @@ class Executor(Engine):
         if (known := self._thresholds.get(precision)) is None:
             with self._snapshot.cursor() as cursor:
                 query = "SELECT _hierdb.least_confidence(?, ?)"
-                known = scripts.scalar(cursor, query, precision, self._sources.is_semantic)
+                known = scripts.scalar(cursor, query, precision, self._is_semantic)
             self._thresholds = {precision: known}  # a server must not keep all that it is asked
         return known
 
@@ -150,7 +131,7 @@ class Executor(Engine):
         with self._snapshot.cursor() as cursor:
             members = cursor.execute("FROM _hierdb.branch(?)", [under]).fetchnumpy()["category_id"]
         tree = self._tree._replace(reach=np.zeros_like(self._tree.reach))
-        found = self._index.narrowed(members, self._uncut), tree
+        found = self._scorer.index.narrowed(members, self._uncut), tree
         if len(self._branches) < BRANCHES_KEPT:
             self._branches[under] = found
         return found
@@ -158,4 +139,13 @@ class Executor(Engine):
     @cached_property
     def _uncut(self) -> Postings:
         with self._snapshot.cursor() as cursor, blaming_damage(self._snapshot.file):
-            return load_weights(cursor, self._reader.size, "true")
+            return load_weights(cursor, self._scorer.reader.size, "true")
+
+
+def _similarities(reading: Reading) -> list[dict[str, Any]]:
+    """One text's rows of `_hierdb.given_similarities`."""
+    passages, (candidates, signals, _), _ = reading
+    rows, places = np.nonzero(candidates >= 0)
+    keys = {"text_id": passages.numbers[rows] if passages else rows}
+    keys["category_id"] = candidates[rows, places]
+    return pa.table(keys | {n: signals[rows, places, COLUMN[n]] for n in EMBEDDING}).to_pylist()

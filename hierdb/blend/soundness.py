@@ -45,6 +45,8 @@ def _bounds(connection: Connection) -> Iterator[tuple[str, dict[str, Bounds]]]:
     yield "blend_branch_weights", ids
     yield "blend_categories", ids
     yield "blend_exact", ids | {"weight": (ABOVE_ZERO, 1 / ABOVE_ZERO)}
+    yield "blend_names", ids
+    yield "blend_companions", ids | {"companion_id": categories, "share": (0, 1)}
     yield "blend_vectors", ids
     yield "blend_prototypes", ids
     yield "blend_embeddings", ids

@@ -30,7 +30,13 @@ MEANING_TABLES = (
 # The numbers in this file were chosen on held-out parts of the benchmark sets' training splits.
 CONSTANTS: dict[str, Any] = {
     "words_read": [400, 100, 40],  # for each kind, how many of a text's first words give it
-    "characters_read": 100_000,  # of a text, which bounds the work of one that has few words
+    "keywords_read": 200,  # of the rest of a longer text; see sql/blend/passages.sql
+    "title_words": 12,
+    "early_words": 1000,
+    "passage_steps": [50, 200],  # among those, and after them; 100 in place of 50 costs 5 points
+    "shortest_passage": 10,
+    "passage_penalty": 1.0,  # on the scores from any passage but the opening
+    "passage_room": 2**16,  # more than a text can have
     "gram_length": 4,
     "letters_read": 32,  # of a word, for its 4-grams and the stems inside it
     "shortest_piece": 3,  # of a stem that is looked for inside a word
@@ -48,6 +54,8 @@ CONSTANTS: dict[str, Any] = {
     "prototype_length": 400,  # which makes each entry fit a byte
     "cells_searched": 6,
     "vector_candidates": 4,
+    "longest_mention": 8,  # words
+    "mentioned_candidates": 16,
 }
 """SQL has each as a macro, such as `_hierdb.gram_length()`."""
 
@@ -117,13 +125,16 @@ OF_THE_TEXT = ("length_gap", "shortness", "known_share")
 VECTORS = tuple(f"vector_{role}" for role in ROLES)
 EMBEDDING = tuple(f"embedding_{role}" for role in ROLES)
 """The signals of each role's prototypes: from word vectors, and from a semantic model's network."""
+MENTIONS = ("mentioned", "accompanies")
+"""Of a multi-label model: how often a text names a category, and those that it goes with."""
 EXTERNAL = {
     "entity": "entities",
     **dict.fromkeys(VECTORS, "vectors"),
     **dict.fromkeys(EMBEDDING, "embedding"),
+    **dict.fromkeys(MENTIONS, "mentions"),
 }
 """Signals that the index is handed, each with its source. They are 0 on a model without them."""
-ORIGINS = ("search", "vectors", "entities", "embedding")
+ORIGINS = ("search", "vectors", "mentions", "entities", "embedding")
 """What can name a candidate, in the order of asking."""
 
 

@@ -9,7 +9,10 @@ from hierdb.blend import spec
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
 
-MACROS = ("spelling", "features", "vectors", "retrieval", "signals", "exact", "reranker", "parts")
+MACROS = (
+    *("spelling", "features", "vectors", "retrieval", "passages"),
+    *("signals", "exact", "reranker", "scores", "parts"),
+)
 COLUMNS = {
     "blend_weights": [weight.name for weight in spec.WEIGHTS],
     "blend_branch_weights": [weight.name for weight in spec.BRANCH_WEIGHTS],
@@ -19,7 +22,7 @@ SLICE = 24
 """SQL sums this many dimensions in each row: fewer are slow to run, and more are slow to plan."""
 
 
-def install(connection: Connection) -> None:
+def install(connection: Connection, *, multi_label: bool) -> None:
     """Give a model all that `sql/blend/` needs, and then its macros."""
     for table, columns in COLUMNS.items():
         for column in columns:
@@ -30,7 +33,7 @@ def install(connection: Connection) -> None:
     signals = pa.Table.from_pylist([signal._asdict() for signal in spec.SIGNALS])
     connection.from_arrow(signals).insert_into("_hierdb.blend_signals")
 
-    for name, value in _values().items():
+    for name, value in (_values() | {"is_multi_label": multi_label}).items():
         literal = exp.convert(value).sql("duckdb")
         connection.execute(f"CREATE OR REPLACE MACRO _hierdb.{name}() AS {literal}")
     connection.execute(
@@ -41,7 +44,7 @@ def install(connection: Connection) -> None:
         "CREATE OR REPLACE MACRO _hierdb.summed_slice(weight, vector, start) AS "
         + _summed_slice().sql("duckdb")
     )
-    for name in MACROS:
+    for name in (*MACROS, *["mentions"] * multi_label):
         scripts.run(connection, f"blend/{name}")
 
 

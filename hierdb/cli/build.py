@@ -32,6 +32,14 @@ def build(
         list[str] | None, Option(metavar="M", help="Also prepare this method.")
     ] = None,
     assignments: Assignments = None,
+    multi_label: Annotated[
+        bool | None,
+        Option(
+            "--multi-label/--single-label",
+            help="Whether a text can have several categories. By default the examples show it.",
+            show_default=False,
+        ),
+    ] = None,
     no_vectors: Annotated[
         bool, Option("--no-vectors", help="Go by the words alone, for a smaller model.")
     ] = False,
@@ -54,6 +62,7 @@ def build(
         language=language,
         methods=method,
         parameters=parameters(assignments),
+        multi_label=multi_label,
         vectors=not no_vectors,
         semantic=semantic,
         replace=replace,
@@ -61,6 +70,8 @@ def build(
         **vars(limits),
     ) as built:
         say(f"Built {model}: {sizes(built)}.")
+        if built.snapshot().is_multi_label:
+            say("It is multi-label: --top K --min-confidence P gives every category that likely.")
 
 
 def sizes(model: hierdb.Model) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 from hierdb.measure.promise import Promise
 from hierdb.store import scripts
 from hierdb.store.reading import Snapshot
-from hierdb.store.settings import is_export
+from hierdb.store.settings import KINDS, is_export
 
 # A refit is due once the changes since the last are this share of the documents and categories.
 REFIT_SHARE = 0.1
@@ -22,6 +22,7 @@ def summary(snapshot: Snapshot) -> dict[str, Any]:
         "format_version": int(snapshot.settings["format_version"]),
         "revision": snapshot.revision,
         "language": snapshot.settings["language"],
+        "kind": KINDS[snapshot.is_multi_label],
         **sizes,
         "calibration_rows": Promise(snapshot).rows,
         "vectors": snapshot.settings.get("vectors", "none"),

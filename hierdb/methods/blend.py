@@ -1,5 +1,6 @@
 """The default: search, then let weights learned from the examples choose."""
 
+import logging
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,10 +12,19 @@ from hierdb.methods.method import Method
 from hierdb.parameters import Parameter, Values
 from hierdb.score.engine import Engine
 from hierdb.score.stored_sql import StoredSql
+from hierdb.store import scripts
 from hierdb.store.connection import Connection
 from hierdb.store.reading import Snapshot
-from hierdb.store.settings import is_older_format, read_settings, write_parameters
+from hierdb.store.settings import (
+    KINDS,
+    is_older_format,
+    read_settings,
+    write_parameters,
+    write_settings,
+)
 from hierdb.store.soundness import blaming_damage
+
+log = logging.getLogger(__name__)
 
 NO_WORD_MODEL = "none"
 
@@ -24,7 +34,19 @@ def fit(connection: Connection, values: Values) -> None:
 
     values = {**values, **{name: _located(values[name]) for name in ("embedding", "word_model")}}
     write_parameters(connection, METHOD.name, values)
-    fitting.fit(connection, values | {"word_model": _word_model(values, read_settings(connection))})
+    settings, multi_label = read_settings(connection), _is_multi_label(connection, values)
+    if settings.get("multi_label", str(multi_label)) != str(multi_label):
+        log.info("The examples now make it a %s model.", KINDS[multi_label])
+    write_settings(connection, multi_label=multi_label)
+    values["word_model"] = _word_model(values, settings)
+    fitting.fit(connection, values, multi_label=multi_label)
+
+
+def _is_multi_label(connection: Connection, values: Values) -> bool:
+    if values["multi_label"] != "auto":
+        return values["multi_label"] == "true"
+    scripts.run(connection, "count/labelled")
+    return scripts.run(connection, "count/has_several_labels").fetchall()[0][0]
 
 
 def _located(model: str) -> str:
@@ -85,6 +107,13 @@ METHOD = Method(
             trials=(0, 24, 48),
         ),
         Parameter("shortlist", 64, "how many categories a feature keeps", 1, 10_000, fitted=True),
+        Parameter(
+            "multi_label",
+            "auto",
+            "whether a text can have several categories; auto goes by the examples",
+            choices=("auto", "true", "false"),
+            fitted=True,
+        ),
         Parameter("vectors", True, "whether to use word vectors where they help", fitted=True),
         Parameter(
             "word_model", "", "the source of word vectors, by name or folder; or none", fitted=True
@@ -92,6 +121,8 @@ METHOD = Method(
         Parameter("embedding", "", "a sentence embedding, by name or folder", fitted=True),
     ),
     always=True,
+    has_batch_scores=True,
+    learns_label_sets=True,
     reusable=MEANING_TABLES,
     fit=fit,
     refresh=refresh,

@@ -7,6 +7,7 @@ from pathlib import Path
 from hierdb.parameters import Parameter, Value, Values
 from hierdb.score.engine import Engine
 from hierdb.store.connection import Connection
+from hierdb.store.macros import Scoring
 from hierdb.store.reading import Snapshot
 
 Step = Callable[[Connection, Values], None]
@@ -27,6 +28,10 @@ class Method:
 
     `...` are the parameters that are not `fitted`, in order. A candidate's parts sum to its score.
     """
+    has_batch_scores: bool = False
+    """Whether `classify_table` calls _hierdb.NAME_batch_scores, for the same rows faster."""
+    learns_label_sets: bool = False
+    """Whether on a multi-label model each confidence stands alone, and so cannot be summed."""
     always: bool = False
     """Whether every model has it, asked for or not."""
     prepared_by: str = "hierdb refit {model} --method {method}"
@@ -74,3 +79,7 @@ class Method:
     def arguments(self, values: Values) -> dict[str, Value]:
         """The values that its macros take."""
         return {p.name: values[p.name] for p in self.parameters if not p.fitted}
+
+    def scoring(self, values: Values) -> Scoring:
+        switches = bool(self.calibrate), self.has_batch_scores, self.learns_label_sets
+        return Scoring(self.sql_name, self.arguments(values), *switches)

@@ -102,11 +102,9 @@ def publish(connection: Connection) -> None:
             statement = macros.public_macro(
                 interface,
                 name,
-                method=method.sql_name,
-                parameters=method.arguments(values),
+                method.scoring(values),
                 model_id=model_id,
                 has_codes=has_codes,
-                is_calibrated=bool(method.calibrate),
                 note=method.note(values),
             )
             connection.execute(statement)

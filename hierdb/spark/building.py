@@ -107,14 +107,16 @@ def _sample(documents: DataFrame, size: int, total: int) -> pa.Table:
     """Each category's document with the lowest hash, and then the lowest of all the others.
 
     A hash, unlike `DataFrame.sample`, draws the same documents however they are partitioned.
+    It is of the text alone, so that a text keeps all its categories.
     """
-    drawn = documents.withColumn("draw", F.xxhash64("category_id", "text") / 2.0**64 + 0.5)
+    drawn = documents.withColumn("draw", F.xxhash64("text") / 2.0**64 + 0.5)
     lowest = (F.min_by(name, "draw").alias(name) for name in ("text", "weight"))
     firsts = drawn.groupBy("category_id").agg(*lowest).toArrow()
     room = max(0, size - len(firsts))
     # Enough to fill that room even if chance falls short, and every first is among them.
     likely = drawn.where(F.col("draw") < (size + 5 * size**0.5) / total).toArrow()
-    others = likely.join(firsts, ["category_id", "text"], join_type="left anti").sort_by("draw")
+    others = likely.join(firsts, ["category_id", "text"], join_type="left anti")
+    others = others.sort_by([("draw", "ascending"), ("category_id", "ascending")])
     return pa.concat_tables([firsts, others[:room].select(firsts.column_names).cast(firsts.schema)])
 
 

@@ -6,7 +6,7 @@ calls, and the files of `sql/` give their text. A macro that no file holds is sh
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import sqlglot
 
@@ -23,9 +23,7 @@ _MACRO = re.compile(
 )
 
 
-def method_sql(
-    snapshot: Snapshot, method: str, arguments: Mapping[str, object], *, is_calibrated: bool
-) -> str:
+def method_sql(snapshot: Snapshot, method: macros.Scoring) -> str:
     """The method's public macros, each after the macros that it calls."""
     with snapshot.cursor() as cursor:
         stored = {name: rest for name, *rest in scripts.run(cursor, "store/macros").fetchall()}
@@ -45,7 +43,7 @@ def method_sql(
 
     statements = []
     for interface in macros.SIGNATURES:
-        name = f"{interface}_{method}"
+        name = f"{interface}_{method.name}"
         if is_older:
             public = _as_stored(f"main.{name}", *stored[f"main.{name}"])
             statements += [*called_by(public), public]
@@ -53,11 +51,9 @@ def method_sql(
         public = macros.public_macro(
             interface,
             name,
-            method=method,
-            parameters=arguments,
+            method,
             model_id=snapshot.settings["model_id"],
             has_codes=snapshot.has_codes,
-            is_calibrated=is_calibrated,
             pretty=True,
         )
         statements += [*called_by(public), public]

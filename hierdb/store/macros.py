@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
+from typing import NamedTuple
 
 import sqlglot
 from sqlglot import exp
@@ -19,29 +20,41 @@ SIGNATURES: dict[str, tuple[str, dict[str, object]]] = {
 }
 
 
+class Scoring(NamedTuple):
+    """A method as the public macros call it; `methods.Method` explains the switches."""
+
+    name: str
+    parameters: Mapping[str, object]
+    """The stored ones, which become named arguments."""
+    is_calibrated: bool
+    has_batch_scores: bool
+    learns_label_sets: bool
+
+
 def public_macro(
     interface: str,
     name: str,
+    method: Scoring,
     *,
-    method: str,
-    parameters: Mapping[str, object],
     model_id: str,
     has_codes: bool,
-    is_calibrated: bool = False,
     note: str = "",
     pretty: bool = False,
 ) -> str:
-    """The CREATE MACRO statement of `name`, whose stored `parameters` are named arguments."""
+    """The CREATE MACRO statement of `name`."""
+    parameters = method.parameters
     unchanged = (exp.column(key, quoted=True).eq(value) for key, value in parameters.items())
     body = _body(
         interface,
         model_id,
-        as_calibrated=exp.and_(exp.true(), *unchanged) if is_calibrated else exp.false(),
+        as_calibrated=exp.and_(exp.true(), *unchanged) if method.is_calibrated else exp.false(),
+        backs_off=exp.not_("_hierdb.is_multi_label()") if method.learns_label_sets else exp.true(),
         shown_columns=_body("shown_columns", model_id, has_codes=exp.convert(has_codes)),
     )
     for call in list(body.find_all(exp.Anonymous)):
         if call.name.startswith("method_") and isinstance(call.parent, exp.Table):
-            call.set("this", call.name.replace("method", method, 1))
+            called = call.name if method.has_batch_scores else call.name.replace("_batch", "")
+            call.set("this", called.replace("method", method.name, 1))
             call.parent.set("db", exp.to_identifier("_hierdb"))
             for parameter in parameters:
                 call.append("expressions", exp.column(parameter, quoted=True))

@@ -10,7 +10,7 @@ from weakref import WeakSet
 from hierdb import disk
 from hierdb.errors import ModelError
 from hierdb.store.connection import Connection, Resources, attach, connect, plain_errors
-from hierdb.store.settings import checked_settings, read_parameters, read_settings
+from hierdb.store.settings import checked_settings, is_multi_label, read_parameters, read_settings
 from hierdb.store.soundness import check_shared_tables
 
 _living: WeakSet[Snapshot] = WeakSet()
@@ -58,6 +58,10 @@ class Snapshot:
     @property
     def is_semantic(self) -> bool:
         return bool(self.parameters.get("blend", {}).get("embedding"))
+
+    @property
+    def is_multi_label(self) -> bool:
+        return is_multi_label(self.settings)
 
     @property
     def has_codes(self) -> bool:

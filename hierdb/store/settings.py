@@ -9,6 +9,7 @@ from hierdb.errors import ModelError
 from hierdb.store.connection import Connection
 
 FORMAT_VERSION = 2
+KINDS = {False: "single-label", True: "multi-label"}
 
 
 def read_settings(connection: Connection) -> dict[str, str]:
@@ -23,6 +24,10 @@ def write_settings(connection: Connection, **settings: object) -> None:
 
 def is_export(settings: Mapping[str, str]) -> bool:
     return settings.get("exported") == "True"
+
+
+def is_multi_label(settings: Mapping[str, str]) -> bool:
+    return settings.get("multi_label") == "True"
 
 
 def is_older_format(settings: Mapping[str, str]) -> bool:

@@ -14,6 +14,10 @@ HAVING NOT coalesce(bool_and(coalesce(abs(number) < $largest, false)), false)
     OR min(unit) < 0 OR (max(unit) + 1) * count(DISTINCT semantic) <> count(DISTINCT (semantic, unit))
     OR bool_and(semantic)
 UNION ALL
+SELECT 'blend_doubts'
+FROM (SELECT DISTINCT semantic FROM _hierdb.blend_reranker)
+WHERE NOT coalesce(abs(_hierdb.doubted(semantic)) < $largest, false)
+UNION ALL
 SELECT 'back_off' FROM _hierdb.back_off WHERE NOT least_found BETWEEN 0 AND 1
 UNION ALL
 SELECT 'blend_categories'

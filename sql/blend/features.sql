@@ -51,15 +51,10 @@ QUALIFY reach > coalesce(
         ROWS BETWEEN _hierdb.longest_piece() PRECEDING AND 1 PRECEDING), 0
 );
 
--- texts(text_id, text) -> the part of each that is read, folded.
-CREATE OR REPLACE MACRO _hierdb.openings(texts) AS TABLE
-WITH _cut AS (SELECT text_id, left(text, _hierdb.characters_read()) AS text FROM query_table(texts))
-FROM _hierdb.folded('_cut');
-
--- folded(text_id, text) -> (text_id, place, word, words): places count from 0 up to `words`.
-CREATE OR REPLACE MACRO _hierdb.placed_words(folded) AS TABLE
+-- passages(text_id, words) -> (text_id, place, word, words): places count from 0 up to `words`.
+CREATE OR REPLACE MACRO _hierdb.placed_words(passages) AS TABLE
 SELECT text_id, unnest(range(len(list))) AS place, unnest(list) AS word, len(list) AS words
-FROM (SELECT text_id, words[1:_hierdb.words_read()[1]] AS list FROM _hierdb.split_words(folded));
+FROM (SELECT text_id, words AS list FROM query_table(passages));
 
 -- understood_words -> each text's distinct known features, weighed by where they first occur. `unit`
 -- scales a text's idf vector of one kind to length 1, and `share` its squares to sum 1.

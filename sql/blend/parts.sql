@@ -2,23 +2,35 @@
 -- reranker is linear: each signal has a slope, and a word's part is the slopes times what it added
 -- to the signals. What no word accounts for (biases, sizes, the best signals) is 'other'.
 CREATE OR REPLACE MACRO _hierdb.blend_parts(texts, under, candidates) AS TABLE
-WITH _folded AS MATERIALIZED (FROM _hierdb.openings(texts)),
-_written AS MATERIALIZED (FROM _hierdb.placed_words('_folded')),
+WITH _folded AS MATERIALIZED (FROM _hierdb.folded(texts)),
+_split AS MATERIALIZED (FROM _hierdb.split_words('_folded')),
+_overall AS (FROM _hierdb.overall_evidence(texts, '_split', under)),
+_passages AS MATERIALIZED (
+    FROM _hierdb.openings('_split') UNION ALL FROM _hierdb.further_passages('_split')
+),
+_written AS MATERIALIZED (FROM _hierdb.placed_words('_passages')),
 _placed AS MATERIALIZED (FROM _hierdb.understood_words('_written')),
 _query AS MATERIALIZED (FROM _hierdb.text_features('_placed')),
 _postings AS MATERIALIZED (FROM _hierdb.blend_postings('_query', under)),
 _vectors AS MATERIALIZED (FROM _hierdb.text_vectors('_placed', '_query')),
-_chosen AS MATERIALIZED (
-    FROM _hierdb.blend_candidates(texts, '_query', '_postings', '_vectors', under, candidates)
+_offered AS MATERIALIZED (
+    FROM _hierdb.blend_candidates('_passages', '_overall', '_query', '_postings', '_vectors', under, candidates)
 ),
 _signalled AS MATERIALIZED (
-    FROM _hierdb.candidate_signals('_placed', '_query', '_postings', '_vectors', '_chosen')
+    FROM _hierdb.candidate_signals('_placed', '_query', '_postings', '_vectors', '_offered')
 ),
 _units AS MATERIALIZED (FROM _hierdb.blend_units('_signalled')),
-_matches AS (FROM _hierdb.exact_matches('_folded', '_placed', under)),
+_read AS MATERIALIZED (SELECT text_id, category_id, sum(score) AS score FROM _units GROUP BY ALL),
+_merged AS MATERIALIZED (FROM _hierdb.best_passages('_read', candidates)),
+-- From here on, a candidate is looked at in its best passage alone.
+_chosen AS MATERIALIZED (
+    FROM _offered SEMI JOIN (SELECT passage_id AS text_id, category_id FROM _merged) USING (text_id, category_id)
+),
+_matches AS (FROM _hierdb.exact_matches('_folded', '_split', under)),
 _slopes AS MATERIALIZED (
     SELECT text_id, category_id, signal, sum((score <> 0)::INTEGER * output * on_own) AS slope
     FROM _units
+    SEMI JOIN _chosen USING (text_id, category_id)
     JOIN (
         SELECT unit, output, unnest(map_keys(on_own)) AS signal, unnest(map_values(on_own)) AS on_own
         FROM _hierdb.blend_reranker
@@ -75,7 +87,7 @@ _by_feature AS (
 ),
 _by_word AS MATERIALIZED (
     -- A pair's part goes half to each of its words.
-    SELECT text_id, category_id, word, source, part
+    SELECT _hierdb.text_of(text_id) AS text_id, category_id, word, source, part
     FROM (
         SELECT
             text_id, category_id, source,
@@ -86,17 +98,23 @@ _by_word AS MATERIALIZED (
     JOIN (SELECT text_id, place, left(word, 100) AS word FROM _placed) USING (text_id, place)
     UNION ALL
     SELECT
-        text_id, category_id,
-        CASE WHEN source = 'entities' THEN '(entities)' ELSE '(meaning)' END,
-        source, slope * value
+        _hierdb.text_of(text_id), category_id,
+        CASE
+            WHEN source = 'entities' THEN '(entities)'
+            WHEN source = 'embedding' THEN '(meaning)'
+            WHEN signal = 'mentioned' THEN '(mentioned)'
+            ELSE '(companions)'
+        END,
+        CASE WHEN signal = 'mentioned' THEN 'name' WHEN source = 'mentions' THEN 'examples' ELSE source END,
+        slope * value
     FROM _signalled UNPIVOT (value FOR signal IN (COLUMNS(* EXCLUDE (text_id, category_id))))
     JOIN _slopes USING (text_id, category_id, signal)
     JOIN _hierdb.blend_signals ON name = signal
-    WHERE weight IS NULL AND source IN ('entities', 'embedding')
+    WHERE source IN ('entities', 'embedding', 'mentions')
 )
 FROM _by_word
 UNION ALL
-SELECT text_id, category_id, min(left(text, 200)), 'nearest example', 0
+SELECT _hierdb.text_of(text_id), category_id, min(left(text, 200)), 'nearest example', 0
 FROM _nearest
 JOIN _hierdb.documents USING (category_id, fingerprint)
 GROUP BY text_id, category_id
@@ -104,12 +122,12 @@ UNION ALL
 SELECT
     text_id, category_id, '(exact match)',
     CASE WHEN is_example THEN 'examples' ELSE 'name' END, bonus
-FROM _hierdb.blend_confidences('_units', '_matches')
+FROM _hierdb.blend_confidences('_merged', '_matches')
 WHERE bonus IS NOT NULL
 UNION ALL
 SELECT text_id, category_id, NULL, 'other', sum(score)
 FROM (
-    SELECT text_id, category_id, score FROM _units
+    SELECT text_id, category_id, score FROM _merged
     UNION ALL
     SELECT text_id, category_id, -part FROM _by_word
 )

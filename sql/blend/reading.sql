@@ -1,4 +1,6 @@
 -- What the executor needs to read a text as SQL does: each place's emphasis, and the shortest stem.
 SELECT
-    list_transform(range(_hierdb.words_read()[1]), lambda place: _hierdb.emphasis(place)),
+    list_transform(
+        range(_hierdb.words_read()[1] + _hierdb.keywords_read()), lambda place: _hierdb.emphasis(place)
+    ),
     _hierdb.shortest_stem();

@@ -4,6 +4,7 @@
 --     confidence(c) = exp(score(c)) / (1 + sum over the candidates of exp(score))
 --
 -- `best` holds each signal's maximum among the text's candidates. The 1 stands for "none of them".
+-- In a multi-label model a candidate has no rivals, so that the last sum holds its own term alone.
 
 -- The reranker's units, with their weights as lists in the order of the signals' columns.
 CREATE OR REPLACE MACRO _hierdb.reranker_units(with_embedding) AS TABLE
@@ -39,40 +40,39 @@ FROM _listed
 JOIN _biases USING (text_id)
 CROSS JOIN _reranker;
 
--- blend_units and exact_matches -> (text_id, category_id, confidence, is_example, bonus). The
--- matches share exact_trust, and the rest goes by score. `bonus` is what that adds to a score.
-CREATE OR REPLACE MACRO _hierdb.blend_confidences(units, matches) AS TABLE
+-- Candidates with the same value of this compete for a text.
+CREATE OR REPLACE MACRO _hierdb.contest(id) AS CASE WHEN _hierdb.is_multi_label() THEN id ELSE 0 END;
+
+-- scored(text_id, category_id, score) and exact_matches -> (text_id, category_id, confidence,
+-- is_example, bonus). The matches share exact_trust, and the rest goes by score. `bonus` is what
+-- that adds to a score.
+CREATE OR REPLACE MACRO _hierdb.blend_confidences(scored, matches) AS TABLE
 WITH _scores AS (
     SELECT
-        text_id, category_id, sum(score) AS score, bool_or(is_example) AS is_example,
-        coalesce(sum(share), 0) AS share
-    FROM (
-        SELECT text_id, category_id, sum(score) AS score FROM query_table(units) GROUP BY ALL
-        UNION ALL BY NAME
-        FROM query_table(matches)
-    )
+        text_id, category_id, _hierdb.contest(category_id) AS contest, sum(score) AS score,
+        bool_or(is_example) AS is_example, coalesce(sum(share), 0) AS share
+    FROM (FROM query_table(scored) UNION ALL BY NAME FROM query_table(matches))
     GROUP BY text_id, category_id
 ),
 _shifted AS (
     SELECT
         *,
-        greatest(0, max(score) OVER text) AS shift,
+        greatest(0, max(score) OVER (PARTITION BY text_id, contest)) AS shift,
         coalesce(exp(score - shift), 0) AS odds,
-        1 - _hierdb.exact_trust() * sum(share) OVER text AS rest
+        1 - _hierdb.exact_trust() * least(1, sum(share) OVER (PARTITION BY text_id)) AS rest
     FROM _scores
-    WINDOW text AS (PARTITION BY text_id)
 )
 SELECT
     text_id, category_id, is_example,
     rest * odds / total + _hierdb.exact_trust() * share AS confidence,
     CASE WHEN share > 0 THEN shift + ln(confidence * total / rest) - coalesce(score, 0) END AS bonus
-FROM (SELECT *, exp(-shift) + sum(odds) OVER (PARTITION BY text_id) AS total FROM _shifted);
+FROM (SELECT *, exp(-shift) + sum(odds) OVER (PARTITION BY text_id, contest) AS total FROM _shifted);
 
 -- Where there is a calibration sample, its curve takes the best confidence c to g:
 --
 --     ln(g / (1 - g)) = intercept + on_low * ln(c) - on_high * ln(1 - c)
 --
--- The others shrink just enough to stay behind it, and to leave it room.
+-- Its rivals shrink just enough to stay behind it, and to leave it room.
 CREATE OR REPLACE MACRO _hierdb.calibrated(scored) AS TABLE
 WITH _curve AS (
     FROM _hierdb.calibration WHERE semantic = (_hierdb.given_similarities() IS NOT NULL)
@@ -84,7 +84,9 @@ _bent AS (
         least(greatest(first_value(confidence) OVER best_first, 1e-9), 1 - 1e-9) AS c,
         intercept, on_low, on_high
     FROM query_table(scored), _curve
-    WINDOW best_first AS (PARTITION BY text_id ORDER BY round(confidence, 6) DESC, category_id)
+    WINDOW best_first AS (
+        PARTITION BY text_id, _hierdb.contest(category_id) ORDER BY round(confidence, 6) DESC, category_id
+    )
 )
 SELECT
     text_id, category_id,
@@ -92,21 +94,3 @@ SELECT
 FROM (SELECT *, 1 / (1 + exp(on_high * ln(1 - c) - on_low * ln(c) - intercept)) AS g FROM _bent)
 UNION ALL
 SELECT text_id, category_id, confidence FROM query_table(scored) WHERE NOT EXISTS (FROM _curve);
-
-CREATE OR REPLACE MACRO _hierdb.blend_scores(texts, under, candidates) AS TABLE
-WITH _folded AS MATERIALIZED (FROM _hierdb.openings(texts)),
-_written AS MATERIALIZED (FROM _hierdb.placed_words('_folded')),
-_placed AS MATERIALIZED (FROM _hierdb.understood_words('_written')),
-_query AS MATERIALIZED (FROM _hierdb.text_features('_placed')),
-_postings AS MATERIALIZED (FROM _hierdb.blend_postings('_query', under)),
-_vectors AS MATERIALIZED (FROM _hierdb.text_vectors('_placed', '_query')),
-_chosen AS MATERIALIZED (
-    FROM _hierdb.blend_candidates(texts, '_query', '_postings', '_vectors', under, candidates)
-),
-_signalled AS MATERIALIZED (
-    FROM _hierdb.candidate_signals('_placed', '_query', '_postings', '_vectors', '_chosen')
-),
-_units AS (FROM _hierdb.blend_units('_signalled')),
-_matches AS (FROM _hierdb.exact_matches('_folded', '_placed', under)),
-_confident AS MATERIALIZED (FROM _hierdb.blend_confidences('_units', '_matches'))
-FROM _hierdb.calibrated('_confident');

@@ -6,9 +6,15 @@ FROM _hierdb.blend_weights
 SEMI JOIN query_table(query) USING (feature_id)
 WHERE CASE WHEN under IS NULL THEN shortlisted ELSE category_id IN (FROM _hierdb.branch(under)) END;
 
--- The number asked for, or for 0 one that grows slowly with the taxonomy: 12 to 32.
-CREATE OR REPLACE MACRO _hierdb.candidate_count(asked, categories) AS
-    coalesce(nullif(asked, 0), least(32, greatest(12, round(2 * categories ^ 0.25))))::INTEGER;
+-- The number asked for, or for 0 one that grows slowly with the taxonomy: 12 to 32, or 36 to 48 in
+-- a multi-label model.
+CREATE OR REPLACE MACRO _hierdb.candidate_count(asked, categories) AS coalesce(nullif(asked, 0), CASE
+    WHEN _hierdb.is_multi_label() THEN least(48, greatest(36, round(6 * categories ^ 0.25)))
+    ELSE least(32, greatest(12, round(2 * categories ^ 0.25)))
+END)::INTEGER;
+
+CREATE OR REPLACE MACRO _hierdb.wanted_candidates(asked) AS TABLE
+SELECT _hierdb.candidate_count(asked, count(*)) AS wanted FROM _hierdb.blend_categories;
 
 -- The features that earn their rows in the search: a feature promises its greatest weight, and
 -- its share of the text's promise must reach its share of a budget of rows. That drops two thirds
@@ -39,34 +45,54 @@ WITH _sums AS (
 SELECT
     text_id,
     _hierdb.ranked_id(unnest(max(_hierdb.rank_key(score, category_id), wanted))) AS category_id
-FROM _sums, (SELECT _hierdb.candidate_count(candidates, count(*)) AS wanted FROM _hierdb.blend_categories)
+FROM _sums, _hierdb.wanted_candidates(candidates)
 GROUP BY text_id;
 
 -- A model without a concept graph has no entities. `enrich` replaces this.
 CREATE MACRO IF NOT EXISTS _hierdb.entity_signal(texts, under) AS TABLE
 SELECT text_id, 0 AS category_id, 0e0 AS value FROM query_table(texts) WHERE false;
 
+-- Only a multi-label model looks for mentions, and mentions.sql then replaces this.
+CREATE OR REPLACE MACRO _hierdb.mentions(split, under) AS TABLE
+SELECT 0 AS text_id, 0 AS category_id, 0e0 AS mentioned, 0e0 AS accompanies, false AS is_suggested
+WHERE false;
+
+-- What a text says as a whole, and so in each of its passages.
+CREATE OR REPLACE MACRO _hierdb.overall_evidence(texts, split, under) AS TABLE
+SELECT text_id, category_id, value AS entity, true AS is_suggested
+FROM _hierdb.entity_signal(texts, under)
+UNION ALL BY NAME
+FROM _hierdb.mentions(split, under);
+
 -- SQL cannot embed a text. To explain one on a semantic model, Python sets this variable.
 CREATE OR REPLACE MACRO _hierdb.given_similarities() AS
     getvariable('hierdb_similarities')::STRUCT(
-        category_id INTEGER, embedding_trained DOUBLE, embedding_example DOUBLE,
+        text_id BIGINT, category_id INTEGER, embedding_trained DOUBLE, embedding_example DOUBLE,
         embedding_centroid DOUBLE, embedding_name DOUBLE
     )[];
 
--- The candidates from all sources, each with its row of blend_categories.
-CREATE OR REPLACE MACRO _hierdb.blend_candidates(texts, query, postings, vectors, under, candidates) AS TABLE
-SELECT *
+-- Each passage's candidates from all sources, with their rows of blend_categories.
+CREATE OR REPLACE MACRO _hierdb.blend_candidates(
+    passages, overall, query, postings, vectors, under, candidates
+) AS TABLE
+SELECT * EXCLUDE (is_suggested)
 FROM (
     SELECT text_id, category_id, max(COLUMNS(* EXCLUDE (text_id, category_id)))
     FROM (
-        FROM _hierdb.blend_search(query, postings, under, candidates)
+        SELECT *, true AS is_suggested
+        FROM (
+            FROM _hierdb.blend_search(query, postings, under, candidates)
+            UNION ALL BY NAME
+            FROM _hierdb.nearest_categories(vectors, under)
+            UNION ALL BY NAME
+            SELECT unnest(_hierdb.given_similarities(), recursive := true)
+        )
         UNION ALL BY NAME
-        FROM _hierdb.nearest_categories(vectors, under)
-        UNION ALL BY NAME
-        SELECT text_id, category_id, value AS entity FROM _hierdb.entity_signal(texts, under)
-        UNION ALL BY NAME
-        SELECT 0 AS text_id, unnest(_hierdb.given_similarities(), recursive := true)
+        SELECT whole.* REPLACE (passage.text_id AS text_id)
+        FROM query_table(passages) AS passage
+        JOIN query_table(overall) AS whole ON whole.text_id = _hierdb.text_of(passage.text_id)
     )
     GROUP BY text_id, category_id
 )
-JOIN _hierdb.blend_categories USING (category_id);
+JOIN _hierdb.blend_categories USING (category_id)
+WHERE is_suggested;

@@ -11,6 +11,6 @@ _scored AS (
 ),
 _answers AS (
     FROM _text
-    LEFT JOIN _hierdb.answers('_scored', k, min_confidence, "precision", under) USING (text_id)
+    LEFT JOIN _hierdb.answers('_scored', k, min_confidence, "precision", under, $backs_off) USING (text_id)
 )
 SELECT $shown_columns FROM _hierdb.with_paths('_answers') ORDER BY rank

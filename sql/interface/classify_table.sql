@@ -1,5 +1,5 @@
 -- The body of classify_table(source, k, min_confidence, under, precision), and of
--- classify_table_METHOD. method_scores stands for the method's own macro.
+-- classify_table_METHOD. method_batch_scores stands for the method's own macro.
 --
 -- The recursion is a loop over batches of 1 to 4 million characters. It keeps the scoring's memory
 -- flat however long the table is. Each batch reads the counts once, so a larger model takes more.
@@ -32,11 +32,11 @@ _hierdb_answers (
             WHERE batch = (SELECT max(next_batch) FROM _hierdb_answers)
         ),
         _scored AS (
-            SELECT * FROM method_scores('_batch', under)
+            SELECT * FROM method_batch_scores('_batch', under)
         )
         SELECT batch + 1, text_id, rank, category_id, confidence, status, guess_id, guess_confidence
         FROM _batch
-        LEFT JOIN _hierdb.answers('_scored', k, min_confidence, "precision", under) USING (text_id)
+        LEFT JOIN _hierdb.answers('_scored', k, min_confidence, "precision", under, $backs_off) USING (text_id)
     )
 )
 SELECT $shown_columns

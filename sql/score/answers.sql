@@ -55,11 +55,11 @@ WINDOW best_first AS (PARTITION BY text_id ORDER BY round(confidence, 6) DESC, c
 -- scored -> (text_id, rank, category_id, confidence, status, guess_id, guess_confidence).
 --
 --     filed     the best k that are sure enough; for a precision, the best alone
---     broader   else, for a min_confidence, the deepest node above the best that is
+--     broader   else, for a min_confidence and if it backs_off, the deepest node above the best that is
 --     review    else no category
 --
 -- The category (nowhere) is never an answer, and a text that it suits best has none.
-CREATE OR REPLACE MACRO _hierdb.answers(scored, k, min_confidence, wanted_precision, under) AS TABLE
+CREATE OR REPLACE MACRO _hierdb.answers(scored, k, min_confidence, wanted_precision, under, backs_off) AS TABLE
 WITH _rule AS (
     SELECT
         coalesce(max(category_id), -1) AS nowhere_id,
@@ -83,7 +83,7 @@ _filed AS (
 ),
 _unsure AS (
     FROM _ranked
-    WHERE min_confidence > 0 AND guess_id <> nowhere_id AND guess_confidence < threshold
+    WHERE backs_off AND min_confidence > 0 AND guess_id <> nowhere_id AND guess_confidence < threshold
 ),
 _broader AS (
     SELECT text_id, arg_max(node_id, depth) AS node_id, arg_max(confidence, depth) AS likelihood

@@ -6,15 +6,15 @@ import numpy as np
 
 from hierdb.blend.spec import CONSTANTS
 from hierdb.blend.text.strings import Strings, hash_table, look_up_all
-from hierdb.blend.text.words import CHARACTERS_READ, Lexicon, Words
+from hierdb.blend.text.words import Lexicon, Words
 from hierdb.store.connection import Connection
 
 _TRUST = CONSTANTS["exact_trust"]
 
 
 class ExactMatches:
-    def __init__(self, connection: Connection, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
+    def __init__(self, connection: Connection, lexicon: Lexicon, *, multi_label: bool) -> None:
+        self._lexicon, self._multi_label = lexicon, multi_label
         columns = "bag, coalesce(fingerprint, 0) AS fingerprint, category_id, is_example, weight"
         rows = connection.sql(f"SELECT {columns} FROM _hierdb.blend_exact").fetchnumpy()
         order = np.argsort(rows["bag"], kind="stable")
@@ -56,12 +56,15 @@ class ExactMatches:
         return candidates, confidences
 
     def _shares(self, text: str, group: int, allowed: np.ndarray) -> dict[int, float]:
-        fingerprint = self._lexicon.alphabet.fingerprint(text[:CHARACTERS_READ])
+        fingerprint = self._lexicon.alphabet.fingerprint(text)
         names, examples = weights = Counter[int](), Counter[int]()
         entries = self._entries[self._starts[group - 1] : self._starts[group]].tolist()
         for stored, category, is_example, weight in entries:
             if stored in (fingerprint, 0) and allowed[category]:
                 weights[is_example][category] += weight
+        if examples and self._multi_label:
+            half = max(examples.values()) / 2
+            return {category: min(1, weight / half) for category, weight in examples.items()}
         total = (examples or names).total()
         return {category: weight / total for category, weight in (examples or names).items()}
 

@@ -16,8 +16,10 @@ from hierdb.store import scripts
 from hierdb.store.connection import Connection
 from hierdb.store.reading import Snapshot
 
-Source = Callable[[slice], Evidence]
-"""The evidence on any part of some texts."""
+Rows = slice | np.ndarray
+Source = Callable[[Rows], Evidence]
+"""The evidence on any of some texts."""
+PartSource = Callable[[slice], Evidence]
 
 
 class Sources:
@@ -33,18 +35,20 @@ class Sources:
                 width = self._embedder.width
                 self._prototypes = Prototypes.load(cursor, OF_SENTENCES, categories, width)
 
-    def of(self, texts: Strings, under: str | None, allowed: np.ndarray) -> list[Source]:
-        """Those that have something to say."""
-        entities = self._entities(texts, under) if self._enriched else []
+    def embedding(
+        self, texts: Callable[[], list[str]], under: str | None, allowed: np.ndarray
+    ) -> list[Source]:
         if not self._embedder:
-            return entities
-        vectors = as_text_vectors(embedded(self._embedder, texts.arrow().to_pylist()))
+            return []
+        vectors = as_text_vectors(embedded(self._embedder, texts()))
         evidence, everywhere = self._prototypes.evidence, under is not None
-        return [*entities, lambda part: evidence(vectors[part], allowed, everywhere=everywhere)]
+        return [lambda part: evidence(vectors[part], allowed, everywhere=everywhere)]
 
-    def _entities(self, texts: Strings, under: str | None) -> list[Source]:
+    def entities(self, texts: Strings, under: str | None) -> list[Source]:
+        if not self._enriched:
+            return []
         # Only an entity with an unknown word counts, and asking SQL takes long.
-        asked = self._lexicon.may_hold_unknown_word(texts)
+        asked = self._lexicon.has_unknown_word(texts)
         if not asked.any():
             return []
         with self._snapshot.cursor() as cursor:
@@ -61,10 +65,10 @@ def entity_signal(result: Connection, texts: int) -> Source:
     suggested[rows["text_id"], rows["place"]] = rows["category_id"]
     values[rows["text_id"], rows["place"]] = rows["value"]
 
-    def evidence(part: slice) -> Evidence:
+    def evidence(part: Rows) -> Evidence:
         def write(candidates: np.ndarray, signals: np.ndarray) -> None:
-            same = candidates[:, :, None] == suggested[part, None, :]
-            signals[:, :, COLUMN["entity"]] = (same * values[part, None, :]).sum(axis=2)
+            same = candidates[:, :, None] == suggested[part][:, None]
+            signals[:, :, COLUMN["entity"]] = (same * values[part][:, None]).sum(axis=2)
 
         return Evidence("entities", suggested[part], write)
 

@@ -10,6 +10,8 @@ from hierdb.store.connection import Connection
 from hierdb.store.soundness import Fault
 
 UNITS = 32
+ABSENT = -69.0
+"""The score where there is no candidate."""
 _add = row_adder(UNITS)
 
 
@@ -30,10 +32,11 @@ def load_reranker(connection: Connection, semantic: bool) -> Reranker:
 
 
 @summing
-def confidences(signals: np.ndarray, candidates: np.ndarray, reranker: Reranker) -> np.ndarray:
+def reranked(signals: np.ndarray, candidates: np.ndarray, reranker: Reranker) -> np.ndarray:
+    """The candidates' scores."""
     bias, on_own, on_best, output = reranker
     texts, count, width = signals.shape
-    result = np.zeros((texts, count))
+    scores = np.full((texts, count), ABSENT)
     best, units = np.zeros(width), np.zeros((count + 1, UNITS))
     for text in range(texts):
         present = 0
@@ -53,16 +56,28 @@ def confidences(signals: np.ndarray, candidates: np.ndarray, reranker: Reranker)
         for i in range(width):
             for c in range(present):
                 _add(units, c, signals[text, c, i], on_own, i)
-        shift = 0.0
         for c in range(present):
             score = 0.0
             for unit in range(UNITS):
                 score += output[unit] * max(0.0, units[c, unit])
-            result[text, c], shift = score, max(shift, score)
-        total = np.exp(-shift)
-        for c in range(present):
-            result[text, c] = np.exp(result[text, c] - shift)
-            total += result[text, c]
-        for c in range(present):
-            result[text, c] /= total
+            scores[text, c] = score
+    return scores
+
+
+@summing
+def confidences(scores: np.ndarray, candidates: np.ndarray, multi_label: bool) -> np.ndarray:
+    """A softmax over each candidate, its rivals if it has any, and "none of them"."""
+    result, rivals = np.zeros(scores.shape), 1 if multi_label else scores.shape[1]
+    for text in range(len(scores)):
+        for first in range(0, scores.shape[1], rivals):
+            shift = 0.0
+            for c in range(first, first + rivals):
+                shift = max(shift, scores[text, c])
+            total = np.exp(-shift)
+            for c in range(first, first + rivals):
+                if candidates[text, c] >= 0:
+                    result[text, c] = np.exp(scores[text, c] - shift)
+                    total += result[text, c]
+            for c in range(first, first + rivals):
+                result[text, c] /= total
     return result

@@ -25,7 +25,8 @@ GRAM_LENGTH, GRAM_LETTERS, SHORTEST_PIECE, LONGEST_PIECE = (
     CONSTANTS[name] for name in ("gram_length", "letters_read", "shortest_piece", "longest_piece")
 )
 WORDS_READ = tuple(CONSTANTS["words_read"])
-MOST_FEATURES = 2 ** (sum(WORDS_READ) + 2 * GRAM_LETTERS * WORDS_READ[GRAM]).bit_length()
+_WITHIN_WORDS = 2 * GRAM_LETTERS * WORDS_READ[GRAM]
+MOST_FEATURES = 2 ** (sum(WORDS_READ) + CONSTANTS["keywords_read"] + _WITHIN_WORDS).bit_length()
 """A power of two above what one text can have."""
 
 
@@ -60,6 +61,7 @@ class Reader:
         self.size = int(ids.max(initial=0)) + 1
 
     def find(self, words: Words) -> Found:
+        """Of openings or other passages, never of whole texts."""
         return _find(words, self._table, self._common)
 
 
@@ -77,7 +79,7 @@ def _find(words: Words, table: np.ndarray, common: np.ndarray) -> Found:
     for text in range(count):
         first = word_starts[text]
         lengths[text] = word_starts[text + 1] - first
-        for place in range(min(lengths[text], WORDS_READ[STEM])):
+        for place in range(lengths[text]):
             keys[made] = stems[first + place] + np.uint64(STEM)
             marks[made] = place << KIND_BITS | STEM
             made += np.uint64(stems[first + place] != 0)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from hierdb.jit import inlined, kernel
 
@@ -46,14 +45,6 @@ class Strings(NamedTuple):
     @property
     def size(self) -> int:
         return len(self.starts) - 1
-
-    def cut(self, characters: int) -> Strings:
-        if (
-            self.starts[-1] - self.starts[0] <= characters
-            or np.diff(self.starts).max() <= characters
-        ):
-            return self
-        return Strings.of(pc.utf8_slice_codeunits(self.arrow(), 0, characters))
 
     def at(self, index: int) -> str:
         return self.data[self.starts[index] : self.starts[index + 1]].tobytes().decode()
@@ -98,17 +89,15 @@ def pair_key(first: np.uint64, second: np.uint64) -> np.uint64:
 
 @kernel
 def keys_of(strings: Strings) -> np.ndarray:
-    """Each string's key. That of "a b" is made from those of "a" and "b"."""
+    """Each string's key. That of "a b c" is made from those of "a b" and "c"."""
     data, starts = strings
     keys = np.empty(len(starts) - 1, np.uint64)
     for i in range(len(keys)):
-        start, end = starts[i], starts[i + 1]
-        space = start
-        while space < end and data[space] != _SPACE:
-            space += 1
-        keys[i] = key_of(data, start, space)
-        if space < end:
-            keys[i] = pair_key(keys[i], key_of(data, space + 1, end))
+        first = start = starts[i]
+        for end in range(first, starts[i + 1] + 1):
+            if end == starts[i + 1] or data[end] == _SPACE:
+                key = key_of(data, start, end)
+                keys[i], start = key if start == first else pair_key(keys[i], key), end + 1
     return keys
 
 
@@ -120,7 +109,7 @@ def hash_table(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
         size *= 2
     table = np.zeros((size, 2), np.uint64)
     for i in range(len(keys)):
-        row = _row_for(table, keys[i])
+        row = row_for(table, keys[i])
         table[row, 0], table[row, 1] = keys[i], values[i]
     return table
 
@@ -128,11 +117,11 @@ def hash_table(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
 @inlined
 def look_up(table: np.ndarray, key: np.uint64) -> np.uint64:
     """The key's value, or 0."""
-    return table[_row_for(table, key), 1]
+    return table[row_for(table, key), 1]
 
 
 @inlined
-def _row_for(table: np.ndarray, key: np.uint64) -> np.uint64:
+def row_for(table: np.ndarray, key: np.uint64) -> np.uint64:
     mask = np.uint64(len(table) - 1)
     row = key & mask
     while table[row, 0] != key and table[row, 0] != 0:

@@ -24,16 +24,14 @@ from hierdb.jit import inlined, kernel
 _PLUS = ord("+")
 
 
-def tokenised(
-    alphabet: Alphabet, texts: Strings, most: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The first `most` words of each text, as the first three fields of `Words`."""
+def tokenised(alphabet: Alphabet, texts: Strings) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The first three fields of `Words`."""
     composed, unmet = False, np.zeros(CODE_POINTS // PAGE, np.bool_)
     while True:
         size = int(texts.starts[-1] - texts.starts[0])
         letters = np.empty((size + 1) * LONGEST_SPELLING, np.uint8)
-        bounds = np.empty((min(2 * size, texts.size * most) + 4, 2), np.int64)
-        starts, flags, by_text = _split(texts, alphabet.entries, most, letters, bounds, unmet)
+        bounds = np.empty((size + 1, 2), np.int64)
+        starts, flags, by_text = _split(texts, alphabet.entries, letters, bounds, unmet)
         if flags & UNMET:
             alphabet.learn(np.flatnonzero(unmet).tolist())
         elif flags & COMPOSES and not composed:
@@ -62,7 +60,6 @@ def _decode(data: np.ndarray, at: int) -> tuple[np.int64, int]:
 def _split(
     texts: Strings,
     entries: np.ndarray,
-    most: int,
     letters: np.ndarray,
     bounds: np.ndarray,
     unmet: np.ndarray,
@@ -76,10 +73,9 @@ def _split(
     by_text = np.zeros(len(text_starts) - 1, np.uint8)
     words = end = all_flags = 0
     for text in range(len(text_starts) - 1):
-        at, start, last_unspaced, limit = text_starts[text], end, -1, words + most
+        at, start, last_unspaced = text_starts[text], end, -1
         flags = symbols = 0  # `symbols` counts those that end the word so far
-        # It reads on past the last word, to which the next character may be an accent.
-        while at < text_starts[text + 1] and words <= limit:
+        while at < text_starts[text + 1]:
             code, at = _decode(data, at)
             entry = entries[np.uint64(code)]
             if entry == 0:
@@ -112,6 +108,6 @@ def _split(
         if end > start:
             bounds[words, 0], bounds[words, 1] = start, end
             words += 1
-        starts[text + 1] = words = min(words, limit)
+        starts[text + 1] = words
         by_text[text], all_flags = flags & 0xFF, all_flags | flags
     return starts, all_flags, by_text

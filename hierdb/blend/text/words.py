@@ -1,17 +1,18 @@
 """Texts to words and their stems, as `_hierdb.text_words` and `_hierdb.word_terms` have it."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from hierdb.blend.spec import CONSTANTS
 from hierdb.blend.text.alphabet import Alphabet, Cursors
+from hierdb.blend.text.passages import PASSAGE_WORDS, openings
 from hierdb.blend.text.strings import Strings, hash_table, key_of, keys_of, look_up, mixed
 from hierdb.blend.text.tokeniser import tokenised
 from hierdb.jit import inlined, kernel
 from hierdb.store import scripts
 
-CHARACTERS_READ, LONGEST_ENDING_BYTES = CONSTANTS["characters_read"], 32
+LONGEST_ENDING_BYTES = 32
 
 
 class Words(NamedTuple):
@@ -24,6 +25,19 @@ class Words(NamedTuple):
     keys: np.ndarray
     stems: np.ndarray
     """The key of each word's stem, or 0 if it has none."""
+
+    def taken(self, starts: np.ndarray, words: np.ndarray) -> Words:
+        """Other texts, made of these words by their numbers."""
+        bounds = self.bounds.take(words, axis=0)
+        return Words(starts, self.letters, bounds, self.keys[words], self.stems[words])
+
+    def spelt(self) -> list[str]:
+        """Each text's words, with spaces between them."""
+        letters = self.letters.data
+        return [
+            b" ".join(letters[start:end] for start, end in self.bounds[first:last]).decode()
+            for first, last in pairwise(self.starts)
+        ]
 
 
 class Lexicon:
@@ -44,7 +58,6 @@ class Lexicon:
         self._hashes = hash_table(words, known["hash"].to_numpy().astype(np.uint64))
         self.emphasis = np.array(emphasis)
         """The weight of each place in a text."""
-        self._most = len(emphasis)
         self._tables = (
             hash_table(words, stems),
             hash_table(terms, terms),
@@ -52,20 +65,27 @@ class Lexicon:
         )
 
     def words(self, texts: Strings) -> Words:
-        starts, letters, bounds = tokenised(self.alphabet, texts.cut(CHARACTERS_READ), self._most)
+        """Those that are read first."""
+        return self.openings(self.all_words(texts))
+
+    def all_words(self, texts: Strings) -> Words:
+        starts, letters, bounds = tokenised(self.alphabet, texts)
         stems = _stems(letters, bounds, starts[-1], self._shortest_stem, *self._tables)
         return Words(starts, letters, bounds, *stems)
+
+    def openings(self, whole: Words) -> Words:
+        if len(whole.keys) <= PASSAGE_WORDS or np.diff(whole.starts).max() <= PASSAGE_WORDS:
+            return whole
+        return whole.taken(*openings(whole.starts, whole.keys, self._hashes))
 
     def bags(self, words: Words) -> np.ndarray:
         """As `_hierdb.bags` has them; -1 for a text with an unknown word, which equals nothing."""
         return _bags(words, self._hashes)
 
-    def may_hold_unknown_word(self, texts: Strings) -> np.ndarray:
-        """For each text, whether a word has no stem, or lies past those that are read."""
-        words = self.words(texts)
-        unknown = np.append(0, (words.stems == 0).cumsum())[words.starts]
-        is_cut = np.diff(texts.starts) > CHARACTERS_READ
-        return (np.diff(unknown) > 0) | (np.diff(words.starts) == self._most) | is_cut
+    def has_unknown_word(self, texts: Strings) -> np.ndarray:
+        """For each text, whether a word has no stem."""
+        words = self.all_words(texts)
+        return np.diff(np.append(0, (words.stems == 0).cumsum())[words.starts]) > 0
 
 
 @kernel
@@ -107,7 +127,7 @@ def _bags(words: Words, hashes: np.ndarray) -> np.ndarray:
     starts, _, bounds, keys, _ = words
     bags = np.zeros(len(starts) - 1, np.int64)
     for text in range(len(bags)):
-        for i in range(starts[text], starts[text + 1]):
+        for i in range(starts[text], min(starts[text + 1], starts[text] + PASSAGE_WORDS)):
             if i > starts[text] and bounds[i, 0] == bounds[i - 1, 0]:
                 continue  # a pair of characters starts where the word before it does
             hashed = look_up(hashes, keys[i])

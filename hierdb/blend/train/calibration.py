@@ -12,11 +12,14 @@ LEAST_SCALE = 0.25
 
 
 def calibration(reranker: Reranker, held_out: HeldOut) -> np.ndarray:
-    """The scale and the shift that suit the reranker's scores best."""
-    offsets = held_out.offsets
-    scores = held_out.scores(reranker) - offsets
+    """The scale and the shift that suit the best score in each list of rivals."""
+    scores = held_out.scores(reranker) - held_out.offsets
+    scores, offsets, right, others = (
+        each.reshape(-1, held_out.rivals)
+        for each in (scores, held_out.offsets, held_out.right, held_out.candidates >= 0)
+    )
     texts, best = np.arange(len(scores)), scores.argmax(axis=1)
-    right, others = held_out.right[texts, best], held_out.candidates >= 0
+    right = right[texts, best]
     others[texts, best] = False
     inputs, fitted = np.stack([scores, np.ones_like(scores)], axis=2), np.array([1.0, 0.0])
     for _ in range(10):  # Gauss-Newton, on the log odds of the best candidate against all else

@@ -15,7 +15,7 @@ from scipy.optimize import minimize
 from hierdb.blend.index.external import Source, entity_signal
 from hierdb.blend.index.reranker import Reranker
 from hierdb.blend.spec import COLUMN
-from hierdb.blend.train.held_out import HeldOut, surprise
+from hierdb.blend.train.held_out import HeldOut
 from hierdb.blend.train.prior import fitted
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
@@ -65,11 +65,11 @@ def entity_weights(
         texts = held_out.taken(held_out.signals[:, :, ENTITY].any(axis=1))
         own = texts.signals[:, :, ENTITY]
         inputs = np.stack([own, np.broadcast_to(own.max(axis=1, keepdims=True), own.shape)], axis=2)
-        named.append((texts.scores(_weighted(reranker, np.zeros(2))), inputs, texts.right))
+        named.append((texts.scores(_weighted(reranker, np.zeros(2))), inputs, texts))
 
     def loss(weights: np.ndarray) -> float:
         pull = np.square((weights - prior) / spread).sum() / 2
-        return pull + sum(surprise(base + inputs @ weights, right) for base, inputs, right in named)
+        return pull + sum(texts.surprise(base + inputs @ weights) for base, inputs, texts in named)
 
     return minimize(loss, prior).x.round(3)
 

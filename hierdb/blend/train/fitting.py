@@ -1,6 +1,5 @@
 """Fit the default method: the reranker on held-out folds, then the weights on everything."""
 
-from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
@@ -8,12 +7,10 @@ from threadpoolctl import threadpool_limits
 
 from hierdb import progress
 from hierdb.blend import stored_spec
-from hierdb.blend.index.external import Source
-from hierdb.blend.index.index import Index
 from hierdb.blend.index.loading import candidate_count
-from hierdb.blend.train.corpus import Corpus, Examples, Span
+from hierdb.blend.train.corpus import Corpus, Span
 from hierdb.blend.train.deriving import Derived
-from hierdb.blend.train.entities import held_out_entities
+from hierdb.blend.train.fold import Fold, companions
 from hierdb.blend.train.hard_negatives import Progress, Trainer
 from hierdb.blend.train.held_out import HeldOut
 from hierdb.blend.train.reranker import FEWEST_TEXTS, Taxonomy
@@ -21,30 +18,38 @@ from hierdb.blend.train.reranker_tables import store_rerankers
 from hierdb.blend.train.selection import size_offsets
 from hierdb.blend.train.storing import store
 from hierdb.blend.train.vectors.folds import VectorFolds
-from hierdb.parallel import chunks, in_parallel
 from hierdb.parameters import Values
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
 
 HELD_OUT_TEXTS, MOST_FOLDS = 14_000, 5
 """Folds are held out until the reranker has about that many texts to learn from."""
+MULTI_LABEL_TEXTS, MULTI_LABEL_NEGATIVES = 6_000, 16
+"""Such a text has three times the candidates. It is trained on for each of its categories."""
 MOST_PASSES, TRAINING_FEATURES = 3, 24_000_000
 """Training sees about that many features in all, at most."""
 
 
-def fit(connection: Connection, values: Values) -> None:
-    folds = _folds(scripts.scalar(connection, "SELECT count(*) FROM _hierdb.documents"))
+def fit(connection: Connection, values: Values, *, multi_label: bool) -> None:
+    counted = "DISTINCT fingerprint" if multi_label else "*"
+    texts = scripts.scalar(connection, f"SELECT count({counted}) FROM _hierdb.documents")
+    folds = _folds(texts, MULTI_LABEL_TEXTS if multi_label else HELD_OUT_TEXTS)
     # On matrices this small, BLAS's threads only wait for each other and take the cores from ours.
     with progress.task("Learning", total=len(folds) + 4) as advance, threadpool_limits(1):
-        stored_spec.install(connection)
+        stored_spec.install(connection, multi_label=multi_label)
         scripts.run(connection, "blend/train/scope", everything=True)
         scripts.run(connection, "blend/train/forget", everything=True)
-        fitting = _Fitting(Corpus(connection), values, folds)
+        if multi_label:
+            scripts.run(connection, "blend/train/store_names")
+            companions(connection).insert_into("_hierdb.blend_companions")
+        fitting = _Fitting(Corpus(connection), values, folds, multi_label)
         advance(1)
         for fold, offsets in zip(folds, size_offsets(fitting.corpus, folds), strict=True):
             fitting.hold_out(fold, offsets)
             advance(1)
-        held_out = fitting.vectors.weed_out(HeldOut.joined(fitting.held_out))
+        held_out = fitting.vectors.weed_out(
+            HeldOut.joined(fitting.held_out, multi_label=multi_label)
+        )
         taxonomy = fitting.taxonomy._replace(has_meanings=fitting.vectors.has_meanings)
         store_rerankers(connection, held_out, taxonomy, semantic=bool(values["embedding"]))
         del held_out
@@ -57,20 +62,23 @@ def fit(connection: Connection, values: Values) -> None:
         advance(1)
 
 
-def _folds(documents: int) -> list[Span]:
+def _folds(documents: int, wanted: int) -> list[Span]:
     if documents < FEWEST_TEXTS:
         return []
-    share = min(1 / MOST_FOLDS, HELD_OUT_TEXTS / documents)
-    count = min(MOST_FOLDS, round(HELD_OUT_TEXTS / (share * documents)))
+    share = min(1 / MOST_FOLDS, wanted / documents)
+    count = min(MOST_FOLDS, round(wanted / (share * documents)))
     return [(fold * share, min(1, (fold + 1) * share)) for fold in range(count)]
 
 
 class _Fitting:
-    def __init__(self, corpus: Corpus, values: Values, folds: list[Span]) -> None:
-        self.corpus, self._shortlist = corpus, values["shortlist"]
+    def __init__(
+        self, corpus: Corpus, values: Values, folds: list[Span], multi_label: bool
+    ) -> None:
+        self.corpus, self._shortlist, self._multi_label = corpus, values["shortlist"], multi_label
         ((answers,),) = scripts.run(corpus.connection, "blend/train/answerable").fetchall()
         self.taxonomy = Taxonomy(answers, corpus.padded_lineages(), corpus.narrowness)
         self.candidates = candidate_count(corpus.connection, values["candidates"], answers)
+        self._negatives = MULTI_LABEL_NEGATIVES if multi_label else self.candidates
         self._share = TRAINING_FEATURES / max(1, corpus.occurrences)
         self._passes = min(MOST_PASSES, max(1, int(self._share)))
         self._progress: Progress
@@ -83,35 +91,22 @@ class _Fitting:
         derived = Derived(corpus, self._shortlist, fold)
         index = derived.index()
         self.vectors.start(index)
-        trainer = Trainer(index, self.candidates, corpus.threads)
+        trainer = Trainer(index, self._negatives, corpus.threads)
         trainer.train(corpus.between((0, start), (end, end + self._share)), self._passes)
         self._progress, examples = trainer.progress(), corpus.between(fold)
         index = derived.with_signals(index, trainer.weights, examples.found.ids)
         del derived, trainer
         texts = cache(lambda: corpus.texts_of(fold))
-        entities = held_out_entities(corpus.connection, texts, examples.categories, index.allowed)
-        sources = self.vectors.next_sources(texts, examples.found, index.allowed) + entities
-        self.held_out += self._signalled(index, examples, offsets, sources)
-
-    def _signalled(
-        self, index: Index, examples: Examples, offsets: np.ndarray, sources: list[Source]
-    ) -> Iterator[HeldOut]:
-        def signalled(part: slice) -> HeldOut:
-            found, evidence = examples.found.sliced(part), [source(part) for source in sources]
-            candidates, signals, origins = index.signals(found, self.candidates, evidence)
-            truths, splits = examples.categories[part], examples.splits[part]
-            signals = signals.astype(np.float32)
-            rows = HeldOut(candidates, signals, origins, truths, splits, offsets[candidates])
-            return rows.taken((candidates[:, 0] >= 0) & index.allowed[truths])
-
-        return in_parallel(signalled, chunks(len(examples.splits)), self.corpus.threads)
+        unseen = Fold(corpus, fold, examples, texts, offsets)
+        rows = unseen.by_text if self._multi_label else unseen.by_example
+        self.held_out += rows(index, self.candidates, self.vectors)
 
     def finish(self, folds: list[Span]) -> tuple[Derived, np.ndarray]:
         """The weights of all documents, and what training adds to each row."""
         derived = Derived(self.corpus, self._shortlist)
         index = derived.index()
         self.vectors.start(index)
-        trainer = Trainer(index, self.candidates, self.corpus.threads)
+        trainer = Trainer(index, self._negatives, self.corpus.threads)
         # One fold is a small part of a large corpus, and the training on the rest still holds.
         if len(folds) == 1:
             trainer.resume(self._progress)

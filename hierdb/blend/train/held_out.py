@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hierdb.blend.index.reranker import Reranker, confidences
+from hierdb.blend.index.reranker import ABSENT, Reranker, confidences, reranked
 from hierdb.blend.spec import ORIGINS, SIGNALS
 from hierdb.parallel import chunks
 
@@ -15,29 +15,36 @@ class HeldOut(NamedTuple):
     """Texts by candidates, with -1 where there are fewer."""
     signals: np.ndarray
     origins: np.ndarray
+    right: np.ndarray
+    """Which candidates are right."""
     truths: np.ndarray
+    """Each text's category, or one of them."""
     splits: np.ndarray
     """Equal for the rows of one text."""
     offsets: np.ndarray
     """What each candidate's score owes to how the examples were picked; see `selection`."""
+    multi_label: bool = False
 
     @classmethod
-    def joined(cls, parts: list[HeldOut]) -> HeldOut:
+    def joined(cls, parts: list[HeldOut], *, multi_label: bool) -> HeldOut:
         """Empties the list, so that the signals are not in memory twice."""
-        ids = np.empty((0, 1), np.int32)
-        none = cls(
-            ids, np.empty((0, 1, len(SIGNALS))), ids, ids[:, 0], np.empty(0), np.empty((0, 1))
-        )
-        whole = cls(*map(np.concatenate, zip(*parts, strict=True))) if parts else none
+        ids, signals = np.empty((0, 1), np.int32), np.empty((0, 1, len(SIGNALS)))
+        none = ids, signals, ids, ids > 0, ids[:, 0], np.empty(0), np.empty((0, 1))
+        arrays = zip(*(part[:-1] for part in parts), strict=True)
+        whole = cls._make([*(map(np.concatenate, arrays) if parts else none), multi_label])
         parts.clear()
         return whole
 
     @property
-    def right(self) -> np.ndarray:
-        return self.candidates == self.truths[:, None]
+    def rivals(self) -> int:
+        """How many candidates in a row compete."""
+        return 1 if self.multi_label else self.candidates.shape[1]
 
     def taken(self, rows: ArrayLike) -> HeldOut:
-        return HeldOut(*(each[np.asarray(rows)] for each in self))
+        *arrays, multi_label = self
+        return HeldOut._make(
+            [*(np.asarray(each)[np.asarray(rows)] for each in arrays), multi_label]
+        )
 
     def without(self, *sources: str) -> HeldOut:
         """As a model would see the texts that lacks these sources of candidates and signals."""
@@ -49,25 +56,26 @@ class HeldOut(NamedTuple):
         signals[gone[places]] = 0
         signals[:, :, [signal.source in sources for signal in SIGNALS]] = 0
         candidates = np.where(gone, -1, self.candidates)[places]
+        by_candidate = candidates, signals, self.origins[places], (self.right & ~gone)[places]
         by_text = self.truths[texts], self.splits[texts]
-        return HeldOut(candidates, signals, self.origins[places], *by_text, self.offsets[places])
+        return HeldOut(*by_candidate, *by_text, self.offsets[places], self.multi_label)
 
     def scores(self, reranker: Reranker) -> np.ndarray:
         """With the offsets, and very low where there is no candidate."""
         parts = chunks(len(self.truths)) or [slice(0)]
-        shares = np.concatenate(
-            [
-                confidences(self.signals[p].astype(float), self.candidates[p], reranker)
-                for p in parts
-            ]
+        scores = (
+            reranked(self.signals[p].astype(float), self.candidates[p], reranker) for p in parts
         )
-        odds = shares.clip(1e-30) / (1 - shares.sum(axis=1, keepdims=True)).clip(1e-12)
-        return np.log(odds) + self.offsets
+        return np.concatenate(list(scores)).clip(ABSENT) + self.offsets
 
+    def confidences(self, reranker: Reranker) -> np.ndarray:
+        """Without the offsets, as a model gives them."""
+        scores = self.scores(reranker) - self.offsets
+        return confidences(scores, self.candidates, self.multi_label)
 
-def surprise(scores: np.ndarray, right: np.ndarray) -> float:
-    """The log loss of the softmax over each text's candidates and "none of them"."""
-    return log_totals(scores).sum() - scores[right].sum()
+    def surprise(self, scores: np.ndarray) -> float:
+        """The log loss of the softmax over each list of rivals and "none of them"."""
+        return log_totals(scores.reshape(-1, self.rivals)).sum() - scores[self.right].sum()
 
 
 def log_totals(scores: np.ndarray) -> np.ndarray:

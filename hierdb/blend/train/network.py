@@ -32,8 +32,8 @@ class Parameters(NamedTuple):
     output: np.ndarray
 
 
-def trained(lists: Lists) -> Parameters:
-    """AdamW, from a network that adds nothing."""
+def trained(lists: Lists, rivals: int) -> Parameters:
+    """AdamW, from a network that adds nothing. So many candidates in a row are `rivals`."""
     texts, _, width = lists.inputs.shape
     random = np.random.default_rng(0)
     shapes = (width, HIDDEN + 1), (HIDDEN + 1,), (HIDDEN,)
@@ -45,7 +45,8 @@ def trained(lists: Lists) -> Parameters:
     order = np.concatenate([random.permutation(texts) for _ in range(steps * size // texts + 1)])
     for step in range(steps):
         batch = order[step * size : (step + 1) * size]
-        slopes = gradients(parameters, Lists(*(each[batch] for each in lists)), PENALTY / texts**2)
+        some = Lists(*(each[batch] for each in lists))
+        slopes = gradients(parameters, some, rivals, PENALTY / texts**2)
         rate = RATE * (size / LEAST_BATCH) ** 0.4 * min(1, 2 * (1 - step / steps))
         unbiased = (1 - 0.99 ** (step + 1)) ** 0.5 / (1 - 0.9 ** (step + 1))
         for value, slope, mean, square in zip(parameters, slopes, means, squares, strict=True):
@@ -56,20 +57,21 @@ def trained(lists: Lists) -> Parameters:
     return parameters
 
 
-def gradients(parameters: Parameters, lists: Lists, penalty: float) -> Parameters:
-    """Of the mean log loss of the softmax over each text's candidates and "none of them".
+def gradients(parameters: Parameters, lists: Lists, rivals: int, penalty: float) -> Parameters:
+    """Of a text's mean log loss, from the softmax over each list of rivals and "none of them".
 
     The candidates' expected nearness is rewarded too, so that a miss stays in the right branch.
     """
     weights, bias, output = parameters
     texts, _, width = lists.inputs.shape
-    inputs, near = lists.inputs.reshape(-1, width), lists.nearness
+    inputs = lists.inputs.reshape(-1, width)
+    base_scores, right, near = (each.reshape(-1, rivals) for each in lists[1:])
     units = inputs @ weights + bias
     hidden = np.maximum(units[:, :HIDDEN], 0)
-    scores = lists.base_scores + (hidden @ output + units[:, -1]).reshape(texts, -1)
+    scores = base_scores + (hidden @ output + units[:, -1]).reshape(-1, rivals)
     shift = scores.max(axis=1, keepdims=True, initial=0)
     odds = np.exp(np.maximum(scores - shift, -25))  # tinier floats are slow
-    errors = odds / (np.exp(-shift) + odds.sum(axis=1, keepdims=True)) - lists.right
+    errors = odds / (np.exp(-shift) + odds.sum(axis=1, keepdims=True)) - right
     shares = odds / odds.sum(axis=1, keepdims=True)
     errors -= NEARNESS_REWARD * shares * (near - (shares * near).sum(axis=1, keepdims=True))
     errors = errors.reshape(-1, 1) / texts

@@ -27,7 +27,10 @@ def prior(answers: int, sources: Sequence[str], narrowness: float) -> np.ndarray
     `sources` are those of pretrained meaning that the model has: vectors, an embedding, or both.
     Where only a corner of the taxonomy has examples, that corner covers every long text best. So
     a prior that was fitted on such models takes over, as far as the examples are narrow.
+    A multi-label model has the source "mentions" too, and one prior for all examples.
     """
+    if "mentions" in sources:
+        return _weights(table_name(sources, narrow=False), answers)
     usual, narrow = (_weights(table_name(sources, narrow=on), answers) for on in (False, True))
     return (1 - narrowness) * usual + narrowness * narrow
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from hierdb.blend.index.reranker import Reranker
-from hierdb.blend.spec import COLUMN, TRAITS
+from hierdb.blend.spec import COLUMN, MENTIONS, TRAITS
 from hierdb.blend.train import network, selection
 from hierdb.blend.train.calibration import calibration, rescaled
-from hierdb.blend.train.held_out import HeldOut, surprise
+from hierdb.blend.train.held_out import HeldOut
 from hierdb.blend.train.network import HIDDEN, Parameters
 from hierdb.blend.train.prior import prior
 
@@ -35,6 +35,7 @@ class Taxonomy(NamedTuple):
 
 def fit_reranker(held_out: HeldOut, taxonomy: Taxonomy, *, semantic: bool = False) -> Reranker:
     sources = ["vectors"] * taxonomy.has_meanings + ["embedding"] * semantic
+    sources += ["mentions"] * held_out.multi_label
     untrained = prior_reranker(taxonomy.answers, sources, taxonomy.narrowness)
     texts, text_of = np.unique(held_out.splits, return_inverse=True)
     if len(texts) < FEWEST_TEXTS:
@@ -52,7 +53,7 @@ def fit_reranker(held_out: HeldOut, taxonomy: Taxonomy, *, semantic: bool = Fals
     judged = held_out
     if len(texts) < MANY_TEXTS:
         twin, judged = fitted(held_out.taken(text_of % 4 > 0)), held_out.taken(text_of % 4 == 0)
-    losses = [surprise(judged.scores(each), judged.right) for each in (twin, untrained)]
+    losses = [judged.surprise(judged.scores(each)) for each in (twin, untrained)]
     if losses[0] > losses[1] + LUCK:
         twin = reranker = untrained
     scale, shift = calibration(twin, judged)
@@ -82,18 +83,19 @@ def _added(untrained: Reranker, learned: Parameters, share: float) -> Reranker:
 
 def _learned(held_out: HeldOut, untrained: Reranker, lineages: np.ndarray) -> Parameters:
     """What to add to the prior, for the signals as they come and then their maxima."""
-    signals, present = held_out.signals, held_out.candidates >= 0
+    used = _WIDTH - len(MENTIONS) * (not held_out.multi_label)  # those signals come last
+    signals, present = held_out.signals[:, :, :used], held_out.candidates >= 0
     best = signals.max(axis=1, where=present[:, :, None], initial=-np.inf, keepdims=True)
     inputs = np.concatenate([signals, signals - best], axis=2, dtype=np.float32)
     sample = inputs[::4][present[::4]]
-    mean, spread = sample.mean(axis=0), sample.std(axis=0) + _least_spread()
+    mean, spread = sample.mean(axis=0), sample.std(axis=0) + np.tile(_least_spread()[:used], 2)
     inputs -= mean
     inputs /= spread
     base_scores = np.where(present, held_out.scores(untrained), -1e4).astype(np.float32)
     lists = network.Lists(inputs, base_scores, held_out.right, _nearness(held_out, lineages))
-    weights, bias, output = network.trained(lists)
+    weights, bias, output = network.trained(lists, held_out.rivals)
     weights = weights.astype(float) / spread[:, None]
-    own, gap = weights[:_WIDTH], weights[_WIDTH:]
+    own, gap = (np.pad(each, ((0, _WIDTH - used), (0, 0))) for each in np.split(weights, 2))
     return Parameters(np.concatenate([own + gap, -gap]), bias - mean @ weights, output)
 
 
@@ -107,4 +109,4 @@ def _nearness(held_out: HeldOut, lineages: np.ndarray) -> np.ndarray:
 def _least_spread() -> np.ndarray:
     """A signal that hardly varies now may do so for other texts, and must not blow up then."""
     wide = {"shortness", "length_gap", *(trait.name for trait in TRAITS)}
-    return np.tile([0.3 if name in wide else 0.03 for name in COLUMN], 2).astype(np.float32)
+    return np.array([0.3 if name in wide else 0.03 for name in COLUMN], np.float32)

@@ -3,10 +3,10 @@
 import numpy as np
 import pyarrow as pa
 
-from hierdb.blend.index.reranker import Reranker, confidences
+from hierdb.blend.index.reranker import Reranker
 from hierdb.blend.spec import COLUMN
 from hierdb.blend.train.entities import with_entities
-from hierdb.blend.train.held_out import HeldOut, log_totals
+from hierdb.blend.train.held_out import HeldOut
 from hierdb.blend.train.reranker import FEWEST_TEXTS, Taxonomy, fit_reranker
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
@@ -16,18 +16,22 @@ DOUBTED_SHARE, LEAST_FOUND = 0.1, 0.5
 """Chosen on the training texts of one benchmark set, given to the model of another."""
 CONFIDENCE_FROM_NAMES = 0.33
 """About the mean of the benchmark sets' models of names alone."""
+REREAD_SHARE, LEAST_SCORE_FROM_NAMES = 0.2, 0.0
+"""An opening is doubted if it scores as low as that share of the held-out examples. With a tenth,
+front matter often passed on odp_pages. Without examples, if "none of them" is likelier."""
 
 
 def store_rerankers(
     connection: Connection, held_out: HeldOut, taxonomy: Taxonomy, *, semantic: bool
 ) -> None:
     """The one that SQL applies, and on a semantic model one more that sees the embedding."""
-    connection.execute("TRUNCATE _hierdb.blend_reranker")
+    connection.execute("TRUNCATE _hierdb.blend_reranker; TRUNCATE _hierdb.blend_doubts")
     for sees_embedding in (False, True) if semantic else (False,):
         seen = held_out.without("embedding") if semantic and not sees_embedding else held_out
         searched = seen.without("entities")
         reranker = with_entities(fit_reranker(searched, taxonomy, semantic=sees_embedding), seen)
         _store_reranker(connection, reranker, semantic=sees_embedding)
+        connection.table("_hierdb.blend_doubts").insert([sees_embedding, _doubted(seen, reranker)])
         if not sees_embedding:
             _store_reach(connection, searched, reranker)
         write_settings(connection, mean_confidence=_mean_confidence(seen, reranker))
@@ -51,9 +55,9 @@ def _by_name(weights: np.ndarray) -> pa.Array:
 
 
 def _store_reach(connection: Connection, held_out: HeldOut, reranker: Reranker) -> None:
-    missed = ~held_out.right.any(axis=1)
-    candidates, signals, _, truths, *_ = held_out.taken(missed)
-    sure = confidences(signals.astype(float), candidates, reranker)
+    """A multi-label model never backs off, so none of its texts count."""
+    missed = held_out.taken(~held_out.right.any(axis=1) & (not held_out.multi_label))
+    candidates, truths, sure = missed.candidates, missed.truths, missed.confidences(reranker)
     texts, places = np.nonzero(candidates >= 0)
     rows = {
         "text_id": texts,
@@ -71,7 +75,7 @@ def _least_found(held_out: HeldOut, reranker: Reranker) -> float:
     """A text whose candidates are less likely than this may belong nowhere in the taxonomy."""
     if len(held_out.truths) < FEWEST_TEXTS:
         return LEAST_FOUND
-    found = 1 - np.exp(-log_totals(held_out.scores(reranker) - held_out.offsets))
+    found = held_out.confidences(reranker).sum(axis=1).clip(max=1)
     return max(LEAST_FOUND, float(np.quantile(found, DOUBTED_SHARE).round(3)))
 
 
@@ -79,5 +83,11 @@ def _mean_confidence(held_out: HeldOut, reranker: Reranker) -> float:
     """Of the best answer, for texts like the examples. A feed far below it is unlike them."""
     if len(held_out.truths) < FEWEST_TEXTS:
         return CONFIDENCE_FROM_NAMES
-    scores = held_out.scores(reranker) - held_out.offsets
-    return round(float(np.exp(scores.max(axis=1) - log_totals(scores)[:, 0]).mean()), 3)
+    return round(float(held_out.confidences(reranker).max(axis=1).mean()), 3)
+
+
+def _doubted(held_out: HeldOut, reranker: Reranker) -> float:
+    if len(held_out.truths) < FEWEST_TEXTS:
+        return LEAST_SCORE_FROM_NAMES
+    best = (held_out.scores(reranker) - held_out.offsets).max(axis=1)
+    return float(np.quantile(best, REREAD_SHARE).round(3))

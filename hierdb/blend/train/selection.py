@@ -13,7 +13,7 @@ import numpy as np
 from scipy.optimize import isotonic_regression, minimize
 
 from hierdb.blend.train.corpus import Corpus, Span
-from hierdb.blend.train.held_out import HeldOut, surprise
+from hierdb.blend.train.held_out import HeldOut
 
 LARGEST_SIZE = 8
 """Categories with this many examples or more count as alike."""
@@ -57,7 +57,7 @@ def with_guess_offsets(held_out: HeldOut, priors: np.ndarray) -> HeldOut:
 
     def loss(values: np.ndarray) -> float:
         shift, offset = values
-        return surprise(priors + shift + offset * first, held_out.right) + (values**2).sum() / 8
+        return held_out.surprise(priors + shift + offset * first) + (values**2).sum() / 8
 
     offset = min(0, minimize(loss, np.zeros(2)).x[1].round(2) + GUESS_SLACK)
     return held_out._replace(offsets=held_out.offsets + np.float32(offset) * first)

@@ -9,3 +9,5 @@ DELETE FROM _hierdb.blend_branch_weights WHERE $everything;
 DELETE FROM _hierdb.blend_vectors WHERE $everything;
 DELETE FROM _hierdb.blend_cells WHERE $everything;
 DELETE FROM _hierdb.blend_embedding_cells WHERE $everything;
+DELETE FROM _hierdb.blend_names WHERE $everything;
+DELETE FROM _hierdb.blend_companions WHERE $everything;

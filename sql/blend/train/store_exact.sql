@@ -10,12 +10,12 @@ WITH _labels AS (
     )
 ),
 _folded AS MATERIALIZED (FROM _hierdb.folded('_labels')),
-_placed AS (FROM _hierdb.placed_words('_folded'))
+_split AS (FROM _hierdb.split_words('_folded'))
 FROM (
     SELECT DISTINCT
         bag, _hierdb.fingerprint(text) AS fingerprint, text_id.category_id,
         false AS is_example, 1 AS weight
-    FROM _hierdb.bags('_folded', '_placed')
+    FROM _hierdb.bags('_folded', '_split')
     UNION ALL BY NAME
     SELECT *, true AS is_example FROM work_blend_rows
 )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import pyarrow as pa
 
-from hierdb.blend.index.external import Source
+from hierdb.blend.index.external import PartSource
 from hierdb.blend.index.index import Index
 from hierdb.blend.index.prototypes import OF_SENTENCES
 from hierdb.blend.text.features import Found
@@ -61,9 +61,9 @@ class VectorFolds:
 
     def next_sources(
         self, texts: Callable[[], pa.Array], found: Found, allowed: np.ndarray
-    ) -> list[Source]:
+    ) -> list[PartSource]:
         """The evidence on the next fold's texts."""
-        sources: list[Source] = []
+        sources: list[PartSource] = []
         if self._words:
             vectors, strings = self._words.in_memory(next(self._of_words)), Strings.of(texts())
             words = self._corpus.lexicon.words

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hierdb.blend.spec import SIGNALS
-from hierdb.blend.train.held_out import HeldOut, log_totals, surprise
+from hierdb.blend.train.held_out import HeldOut, log_totals
 
 LEAST_GAIN = 0.01
 """The share of the log loss that they must save. About that much is a tenth of a point."""
@@ -23,19 +23,22 @@ def vectors_help(held_out: HeldOut, *, has_meanings: bool) -> bool:
 
 def _least_loss(held_out: HeldOut, used: np.ndarray) -> float:
     """Of a softmax regression on some signals, by Newton's method."""
-    present = held_out.candidates >= 0
-    inputs = np.dstack([held_out.signals[:, :, used], present]).astype(np.float32)
-    base, flat = np.where(present, held_out.offsets, -1e4), inputs.reshape(-1, inputs.shape[2])
+    present = (held_out.candidates >= 0).reshape(-1, held_out.rivals)
+    signals = held_out.signals[:, :, used].reshape(*present.shape, -1)
+    inputs, right = np.dstack([signals, present]).astype(np.float32), held_out.right.ravel()
+    base = np.where(present, held_out.offsets.reshape(present.shape), -1e4)
+    flat = inputs.reshape(-1, inputs.shape[2])
 
     def loss(weights: np.ndarray) -> float:
-        return surprise(base + inputs @ weights, held_out.right) + weights @ weights / 200
+        scores = (base + inputs @ weights).reshape(held_out.right.shape)
+        return held_out.surprise(scores) + weights @ weights / 200
 
     weights = np.zeros(inputs.shape[2], np.float32)
     for _ in range(7):
         scores = base + inputs @ weights
         shares = np.exp(np.maximum(scores - log_totals(scores), -25))
         means = (shares[:, None, :].astype(np.float32) @ inputs)[:, 0]
-        slope = means.sum(axis=0) - inputs[held_out.right].sum(axis=0) + weights / 100
+        slope = means.sum(axis=0) - flat[right].sum(axis=0) + weights / 100
         weighed = flat * shares.reshape(-1, 1).astype(np.float32)
         curvature = weighed.T @ flat - means.T @ means + np.eye(len(weights)) / 10
         step = np.linalg.solve(curvature, slope).astype(np.float32)

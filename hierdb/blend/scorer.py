@@ -1,0 +1,144 @@
+"""From texts to their candidates' scores, passage by passage, as `sql/blend/scores.sql` has it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from hierdb.blend.index.external import Source, Sources
+from hierdb.blend.index.index import Evidence, Index, Signalled
+from hierdb.blend.index.loading import candidate_count, load_index, load_reader
+from hierdb.blend.index.mentions import Mentions
+from hierdb.blend.index.reranker import ABSENT, load_reranker, reranked
+from hierdb.blend.index.word_vectors import load_word_vectors
+from hierdb.blend.spec import CONSTANTS
+from hierdb.blend.text.passages import SHORT_TEXT_WORDS, Passages, further_passages
+from hierdb.blend.text.spelling import Speller
+from hierdb.blend.text.strings import Strings
+from hierdb.blend.text.words import Words
+from hierdb.parallel import chunks
+from hierdb.store import scripts
+from hierdb.store.reading import Snapshot
+
+
+@dataclass(slots=True)
+class Batch:
+    """Some texts, and the evidence that is worked out for all of them at once."""
+
+    texts: Strings
+    under: str | None
+    index: Index
+    entities: list[Source]
+    embedding: list[Source]
+
+
+class Reading(NamedTuple):
+    """What some passages show."""
+
+    passages: Passages | None
+    """None for the texts' openings."""
+    signalled: Signalled
+    scores: np.ndarray
+
+
+class Scorer:
+    def __init__(self, snapshot: Snapshot, candidates: int, embedding: str, threads: int) -> None:
+        self.reader = load_reader(snapshot.cursor)
+        with snapshot.cursor() as cursor:
+            self.index = load_index(cursor, self.reader)
+            answers, categories = int(self.index.allowed.sum()), len(self.index.allowed)
+            self.candidates = candidate_count(cursor, candidates, answers)
+            self.reranker = load_reranker(cursor, semantic=bool(embedding))
+            self._doubted = scripts.scalar(cursor, "SELECT _hierdb.doubted(?)", bool(embedding))
+            self.vectors = load_word_vectors(cursor, self.reader.size, categories)
+            spellings = cursor.table("_hierdb.blend_spellings").order("rank DESC")
+            self.speller = Speller(spellings.to_arrow_table())
+            names, companions = (
+                cursor.table(f"_hierdb.blend_{name}").to_arrow_table()
+                for name in ("names", "companions")
+            )
+        self._mentions = Mentions(names, companions, categories) if len(names) else None
+        self.sources = Sources(snapshot, self.reader.lexicon, embedding, categories, threads)
+
+    def batch(self, texts: Strings, under: str | None, index: Index) -> Batch:
+        embedding = self.sources.embedding(lambda: texts.arrow().to_pylist(), under, index.allowed)
+        return Batch(texts, under, index, self.sources.entities(texts, under), embedding)
+
+    def scored(self, batch: Batch, part: slice, whole: Words) -> tuple[np.ndarray, np.ndarray]:
+        """The candidates of a part of the batch, whose words are `whole`, and their scores."""
+        opening, *further = [
+            (passages, signalled.candidates, scores)
+            for passages, signalled, scores in self.readings(batch, part, whole)
+        ]
+        _, candidates, scores = opening
+        if further:
+            _merge(candidates, scores, further, self.candidates)
+        return candidates, scores
+
+    def readings(self, batch: Batch, part: slice, whole: Words) -> Iterator[Reading]:
+        """That of the openings, and then those of the doubtful texts' other passages."""
+        index = batch.index
+        mentions = [self._mentions.source(whole, index.allowed)] if self._mentions else []
+        evidence = [source(part) for source in batch.entities + batch.embedding]
+        evidence += [source(slice(None)) for source in mentions]
+        opening = self._read(index, None, self.reader.lexicon.openings(whole), evidence)
+        yield opening
+
+        doubtful = self._doubtful(whole, opening.scores)
+        if doubtful is None:
+            return
+        further = further_passages(whole.starts, doubtful)
+        for passages in map(further.sliced, chunks(len(further.texts))):
+            words = whole.taken(*passages.words())
+            embedding = self.sources.embedding(words.spelt, batch.under, index.allowed)
+            evidence = [source(part.start + passages.texts) for source in batch.entities]
+            evidence += [source(slice(None)) for source in embedding]
+            evidence += [source(passages.texts) for source in mentions]
+            yield self._read(index, passages, words, evidence)
+
+    def _doubtful(self, whole: Words, scores: np.ndarray) -> np.ndarray | None:
+        if len(whole.keys) <= SHORT_TEXT_WORDS:
+            return None
+        is_long = whole.starts[1:] - whole.starts[:-1] > SHORT_TEXT_WORDS
+        (texts,) = (is_long & (scores.max(axis=1) < self._doubted)).nonzero()
+        return texts if len(texts) else None
+
+    def _read(
+        self, index: Index, passages: Passages | None, written: Words, evidence: list[Evidence]
+    ) -> Reading:
+        words = self.speller.respelt(written)
+        found = self.reader.find(words)
+        if vectors := self.vectors:
+            in_branch = index is not self.index
+            evidence.append(vectors.evidence(words, found, index.allowed, everywhere=in_branch))
+        signalled = index.signals(found, self.candidates, evidence)
+        scores = reranked(signalled.signals, signalled.candidates, self.reranker)
+        return Reading(passages, signalled, scores)
+
+
+def _merge(
+    candidates: np.ndarray,
+    scores: np.ndarray,
+    further: list[tuple[Passages | None, np.ndarray, np.ndarray]],
+    count: int,
+) -> None:
+    """Give the texts that were read further their best `count` categories from any passage."""
+    owners = np.concatenate([passages.texts for passages, _, _ in further if passages])
+    texts = np.unique(owners)
+    all_ids = np.vstack([candidates[texts], *(ids for _, ids, _ in further)])
+    penalised = (each - CONSTANTS["passage_penalty"] for _, _, each in further)
+    all_scores = np.vstack([scores[texts], *penalised])
+    rows, places = np.nonzero(all_ids >= 0)
+    owners, ids = np.append(texts, owners)[rows], all_ids[rows, places]
+    values = all_scores[rows, places]
+    order = np.lexsort([ids, -values.round(6), owners])
+    _, firsts = np.unique((owners << 32 | ids)[order], return_index=True)
+    owners, ids, values = (each[order[np.sort(firsts)]] for each in (owners, ids, values))
+    ranks = np.arange(len(owners)) - np.searchsorted(owners, owners)
+    kept = ranks < count
+    candidates[texts], scores[texts] = -1, ABSENT
+    candidates[owners[kept], ranks[kept]], scores[owners[kept], ranks[kept]] = (
+        ids[kept],
+        values[kept],
+    )

@@ -17,7 +17,7 @@ from hierdb.store.settings import check_full
 
 BATCH_ROWS = 50_000
 # A row's own category counts as having no confidence if it is not among this many answers.
-ANSWERS = 5
+ANSWERS, MULTI_LABEL_ANSWERS = 5, 20
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,10 @@ def audit(
         with source.cursor() as cursor:
             for number, rows in held_out.items():
                 with model_without(source, FOLDS, number, method, values) as fold:
-                    _note_misses(cursor, fold.engine(), rows, f"Fold {number + 1} of {FOLDS}")
+                    name = f"Fold {number + 1} of {FOLDS}"
+                    _note_misses(cursor, fold.engine(), rows, name, source.is_multi_label)
+            if source.is_multi_label:
+                scripts.run(cursor, "measure/least_likely")
             suspects = scripts.records(scripts.run(cursor, "measure/suspects", k=k))
             pairs = scripts.records(scripts.run(cursor, "measure/confused_pairs", k=k))
     return Audit(
@@ -75,11 +78,14 @@ def audit(
     )
 
 
-def _note_misses(cursor: Connection, engine: Engine, rows: pa.Table, description: str) -> None:
+def _note_misses(
+    cursor: Connection, engine: Engine, rows: pa.Table, description: str, multi_label: bool
+) -> None:
+    request = Request(MULTI_LABEL_ANSWERS if multi_label else ANSWERS)
     with progress.task(description, total=len(rows)) as advance:
         for batch in rows.to_batches(BATCH_ROWS):
             numbered = pa.table(batch).append_column("id", [np.arange(len(batch))])
             cursor.register("work_rows", numbered)
-            cursor.register("work_answers", engine.answer(batch["text"], Request(ANSWERS)))
-            scripts.run(cursor, "measure/misses")
+            cursor.register("work_answers", engine.answer(batch["text"], request))
+            scripts.run(cursor, "measure/misses", multi_label=multi_label)
             advance(len(batch))

@@ -178,7 +178,18 @@ class Model:
             scripts.run(cursor, "measure/truth")
             is_older = is_older_format(self.snapshot().settings)
             scripts.run(cursor, "measure/seen_in_format_1" if is_older else "measure/seen")
-            return [evaluate(cursor, name, engine) for name, engine in engines.items()]
+            multi_label = self.snapshot().is_multi_label
+            by_text = multi_label or staging.has_several_labels(cursor)
+            return [
+                evaluate(
+                    cursor,
+                    method.name,
+                    engines[method.name],
+                    by_text=by_text,
+                    has_label_sets=multi_label and method.learns_label_sets,
+                )
+                for method in chosen
+            ]
 
     def info(self) -> dict[str, Any]:
         """What the file holds: its sizes, settings, methods and their parameters."""

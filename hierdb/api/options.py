@@ -23,6 +23,8 @@ class Columns(TypedDict, total=False):
     encoding: str | None
     odp_filter: bool
     """Prepare ODP or Curlie data as the papers do."""
+    skip_unknown: bool
+    """Skip and count the labels that the taxonomy lacks, which otherwise are an error."""
 
 
 def layout(columns: Columns, weight: str | None = None) -> Layout:

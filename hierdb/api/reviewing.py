@@ -13,8 +13,8 @@ from hierdb.store.connection import Resources
 
 class Labelled(NamedTuple):
     text: str
-    key: str | None
-    """None for a row of the sample that was skipped."""
+    keys: Sequence[str]
+    """Empty for a row of the sample that was skipped."""
     weight: int = 1
 
 
@@ -41,4 +41,5 @@ def record(
 
 def _table(rows: Sequence[Labelled]) -> pa.Table:
     schema = pa.schema({"text": pa.string(), "key": pa.string(), "weight": pa.int64()})
-    return pa.Table.from_pylist([row._asdict() for row in rows], schema)
+    records = [row._asdict() | {"key": key} for row in rows for key in [*row.keys] or (None,)]
+    return pa.Table.from_pylist(records, schema)

@@ -8,7 +8,6 @@ from typing import Unpack
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from hierdb import methods
 from hierdb.api import options
@@ -101,6 +100,9 @@ class _Judge:
             self._folds = max(FOLDS, documents // HELD_OUT_ROWS)
             used = min(FOLDS, math.ceil(HELD_OUT_ROWS / (documents / self._folds)))
             self._rows = {**held_out_rows(self._source, self._folds, range(used))}  # type: ignore[dict-item]
+        self._by_text = self._source.is_multi_label
+        if self._by_text:
+            self._rows = {fold: _by_text(rows) for fold, rows in self._rows.items()}
         self.texts = sum(map(len, self._rows.values()))
 
     def right(self, setting: Setting) -> np.ndarray:
@@ -111,7 +113,8 @@ class _Judge:
             with self._model(held_out, self._fitted(values)) as model:
                 engine = model.engine(self._method.name, self._method.arguments(values))
                 answers = engine.answer(rows["text"].combine_chunks(), Request())
-            verdicts.append(pc.equal(answers["category"], rows["category"]).fill_null(False))
+            pairs = zip(answers["category"].to_pylist(), rows["category"].to_pylist(), strict=True)
+            verdicts.append([a in own if self._by_text else a == own for a, own in pairs])
         return np.concatenate(verdicts)
 
     def _model(self, held_out: int | None, fitted: Setting) -> Model:
@@ -125,6 +128,12 @@ class _Judge:
 
     def _fitted(self, values: Setting) -> Setting:
         return {p.name: values[p.name] for p in self._method.parameters if p.fitted or p.trains}
+
+
+def _by_text(rows: pa.Table) -> pa.Table:
+    """Each text once, with the list of its categories."""
+    grouped = rows.group_by("text", use_threads=False).aggregate([("category", "list")])
+    return grouped.rename_columns({"category_list": "category"})
 
 
 def _unseen_rows(source: Snapshot, sources: list[Source], layout: Layout) -> pa.Table:

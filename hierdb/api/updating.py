@@ -22,7 +22,7 @@ from hierdb.read.taxonomy import read_taxonomy
 from hierdb.store import scripts
 from hierdb.store.connection import Connection, Resources
 from hierdb.store.sampled import refuse_sample
-from hierdb.store.settings import read_settings
+from hierdb.store.settings import is_multi_label, read_settings
 from hierdb.store.writing import NothingToWrite, updated_model
 
 log = logging.getLogger(__name__)
@@ -126,7 +126,7 @@ def _settle_conflicts(connection: Connection, *, correct: bool) -> None:
     ((texts, sample),) = scripts.run(connection, "count/filed_elsewhere").fetchall()
     if correct:
         scripts.run(connection, "count/delete_documents")
-    elif texts:
+    elif texts and not is_multi_label(read_settings(connection)):
         log.warning(
             "Texts that are already filed under another category: %s, such as %r. Both count; "
             "add them with --correct to replace the earlier one.",

@@ -13,13 +13,15 @@ from hierdb.blend.index.mentions import Mentions
 from hierdb.blend.index.reranker import ABSENT, load_reranker, reranked
 from hierdb.blend.index.word_vectors import load_word_vectors
 from hierdb.blend.spec import CONSTANTS
-from hierdb.blend.text.passages import SHORT_TEXT_WORDS, Passages, further_passages
+from hierdb.blend.text.passages import Passages, further_passages
 from hierdb.blend.text.spelling import Speller
 from hierdb.blend.text.strings import Strings
 from hierdb.blend.text.words import Words
 from hierdb.parallel import chunks
 from hierdb.store import scripts
 from hierdb.store.reading import Snapshot
+
+SHORT_TEXT_WORDS = CONSTANTS["short_text_words"]
 
 
 @dataclass(slots=True)
@@ -67,13 +69,16 @@ class Scorer:
 
     def scored(self, batch: Batch, part: slice, whole: Words) -> tuple[np.ndarray, np.ndarray]:
         """The candidates of a part of the batch, whose words are `whole`, and their scores."""
-        opening, *further = [
-            (passages, signalled.candidates, scores)
-            for passages, signalled, scores in self.readings(batch, part, whole)
+        readings = self.readings(batch, part, whole)
+        _, (candidates, _, _), scores = next(readings)
+        further = [
+            (passages.texts, signalled.candidates, theirs - passages.penalties()[:, None])
+            for passages, signalled, theirs in readings
+            if passages
         ]
-        _, candidates, scores = opening
         if further:
-            _merge(candidates, scores, further, self.candidates)
+            owners, ids, values = map(np.concatenate, zip(*further, strict=True))
+            _merge(candidates, scores, owners, ids, values, self.candidates)
         return candidates, scores
 
     def readings(self, batch: Batch, part: slice, whole: Words) -> Iterator[Reading]:
@@ -120,18 +125,16 @@ class Scorer:
 def _merge(
     candidates: np.ndarray,
     scores: np.ndarray,
-    further: list[tuple[Passages | None, np.ndarray, np.ndarray]],
+    owners: np.ndarray,
+    ids: np.ndarray,
+    values: np.ndarray,
     count: int,
 ) -> None:
-    """Give the texts that were read further their best `count` categories from any passage."""
-    owners = np.concatenate([passages.texts for passages, _, _ in further if passages])
+    """Give the `owners` of more passages their best `count` categories from any of them."""
     texts = np.unique(owners)
-    all_ids = np.vstack([candidates[texts], *(ids for _, ids, _ in further)])
-    penalised = (each - CONSTANTS["passage_penalty"] for _, _, each in further)
-    all_scores = np.vstack([scores[texts], *penalised])
-    rows, places = np.nonzero(all_ids >= 0)
-    owners, ids = np.append(texts, owners)[rows], all_ids[rows, places]
-    values = all_scores[rows, places]
+    ids, values = np.vstack([candidates[texts], ids]), np.vstack([scores[texts], values])
+    rows, places = np.nonzero(ids >= 0)
+    owners, ids, values = np.append(texts, owners)[rows], ids[rows, places], values[rows, places]
     order = np.lexsort([ids, -values.round(6), owners])
     _, firsts = np.unique((owners << 32 | ids)[order], return_index=True)
     owners, ids, values = (each[order[np.sort(firsts)]] for each in (owners, ids, values))

@@ -31,11 +31,12 @@ MEANING_TABLES = (
 CONSTANTS: dict[str, Any] = {
     "words_read": [400, 100, 40],  # for each kind, how many of a text's first words give it
     "keywords_read": 200,  # of the rest of a longer text; see sql/blend/passages.sql
-    "title_words": 12,
-    "early_words": 1000,
+    "short_text_words": 24,  # up to here, a text has no passage but its opening
+    "title_words": [4, 8, 16],
+    "early_words": 2500,
     "passage_steps": [50, 200],  # among those, and after them; 100 in place of 50 costs 5 points
     "shortest_passage": 10,
-    "passage_penalty": 1.0,  # on the scores from any passage but the opening
+    "passage_penalties": [0.0, 0.25, 1.0],  # on the scores of the opening, a title and the rest
     "passage_room": 2**16,  # more than a text can have
     "gram_length": 4,
     "letters_read": 32,  # of a word, for its 4-grams and the stems inside it

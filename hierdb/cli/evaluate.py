@@ -17,6 +17,8 @@ from hierdb.cli.options import (
 )
 
 HEADLINE = ("method", "texts", "exact", "micro_f1", "macro_f1", "calibration_error")
+AT_K = ("precision", "recall", "f1", "ndcg")
+BY_TEXT = ("method", "texts", "precision_at_1", *(f"{n}_at_5" for n in AT_K), "calibration_error")
 CANDIDATES = ("candidates_hold_answer", "candidates_hold_top_level", "candidates_span_top_levels")
 THRESHOLDS = ("filed", "filed_precision", "broader", "broader_precision", "mean_depth")
 
@@ -56,13 +58,18 @@ def evaluate(
             say(f"Wrote {report}.")
     for caveat in evaluations[0].caveats():
         say(caveat)
-    results = [asdict(evaluation) for evaluation in evaluations]
+    results = [_flattened(asdict(evaluation)) for evaluation in evaluations]
     if out.for_people:
         for title, rows in _tables(results).items():
             print(f"\n{title}", flush=True)
             out.write(rows)
     elif _is_flat(out):
-        out.write([_pick(result, *HEADLINE, *CANDIDATES) for result in results])
+        out.write(
+            [
+                _pick(result, *dict.fromkeys(HEADLINE + _headline(result) + CANDIDATES))
+                for result in results
+            ]
+        )
     else:
         out.write(results)
 
@@ -79,16 +86,31 @@ def _tables(results: list[dict[str, Any]]) -> dict[str, list[dict[str, Any]]]:
         rows = [{"method": r["method"]} | row for r in results for row in r[field]]
         return [_pick(row, names[0], "method", *names[1:]) for row in _by(rows, names[0])]
 
-    return {
-        "Overall": [_pick(result, *HEADLINE) for result in results],
+    tables = {
+        "Overall": [_pick(result, *_headline(result)) for result in results],
         "By level": listed("levels", "level", "answers", "micro_f1", "macro_f1"),
-        "Among the best k": listed("at_k", "k", "precision", "recall"),
+        "Among the best k": listed("at_k", "k", *AT_K),
         "How often the candidates ...": [
             {name.removeprefix("candidates_"): result[name] for name in ("method", *CANDIDATES)}
             for result in results
         ],
         "With --min-confidence": listed("thresholds", "min_confidence", *THRESHOLDS),
     }
+    if sets := listed("label_sets", "min_confidence", "answers", "precision", "recall", "f1"):
+        tables["With --min-confidence and a high --top"] = sets
+        if all(result["label_sets"] for result in results):
+            del tables["With --min-confidence"]
+    return tables
+
+
+def _headline(result: dict[str, Any]) -> tuple[str, ...]:
+    return BY_TEXT if result["by_text"] else HEADLINE
+
+
+def _flattened(result: dict[str, Any]) -> dict[str, Any]:
+    """With figures such as f1_at_5 beside the others, if it goes by text."""
+    rows = result["at_k"] if result["by_text"] else []
+    return result | {f"{name}_at_{row['k']}": row[name] for row in rows for name in AT_K}
 
 
 def _by(rows: list[dict[str, Any]], name: str) -> list[dict[str, Any]]:

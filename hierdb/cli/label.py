@@ -43,8 +43,10 @@ def suggest(
     command = ["hierdb", "calibrate" if random else "add", str(model), str(out.output or "FILE")]
     command += [word for name in columns.text or () for word in ("--text", name)]
     command += ["--path", path] if path != "path" else []
+    with hierdb.open(model, **vars(limits)) as opened:
+        more = " Repeat a row for each further category." * opened.snapshot().is_multi_label
     say(
-        f"Fill in the column {path} with a path, a code or (nowhere). "
+        f"Fill in the column {path} with a path, a code or (nowhere).{more} "
         f"Then run: {shlex.join(command)}"
     )
 

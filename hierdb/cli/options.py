@@ -60,6 +60,9 @@ class Columns(TextColumns):
     odp_filter: Annotated[
         bool, Option("--odp-filter", help="Prepare ODP or Curlie data as the papers do.")
     ] = False
+    skip_unknown: Annotated[
+        bool, Option("--skip-unknown", help="Skip and count labels that the taxonomy lacks.")
+    ] = False
 
 
 @dataclass

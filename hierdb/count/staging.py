@@ -60,6 +60,11 @@ def is_closed(connection: Connection) -> bool:
     return bool(scripts.scalar(connection, "SELECT bool_or(listed) FROM _hierdb.categories"))
 
 
+def has_several_labels(connection: Connection) -> bool:
+    """Whether as a rule those of work_labelled(text_id, key, weight) have several categories."""
+    return scripts.run(connection, "count/has_several_labels").fetchall()[0][0]
+
+
 def store_taxonomy(connection: Connection, taxonomy: pa.Table) -> None:
     """Make `taxonomy` the model's tree. The categories that it has too keep their documents."""
     if len(present := known_categories(connection)):

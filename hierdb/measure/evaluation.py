@@ -30,6 +30,21 @@ class AtK:
     k: int
     precision: float
     recall: float
+    f1: float
+    ndcg: float
+
+
+@dataclass(frozen=True)
+class LabelSets:
+    """What a minimum confidence gives on a multi-label model, with no limit of `k`."""
+
+    min_confidence: float
+    answers: float
+    """For a text, on average, as are the recall and the F1."""
+    precision: float | None
+    """The share of all the answers that are right."""
+    recall: float
+    f1: float
 
 
 @dataclass(frozen=True)
@@ -65,7 +80,11 @@ class Confusion:
 @dataclass(frozen=True)
 class Evaluation:
     method: str
+    by_text: bool
+    """Whether a text's rows count as one, for which any of their categories is right."""
     texts: int
+    labels: int
+    """The rows."""
     seen_texts: int
     """The rows whose text is one of the model's examples."""
     unknown_categories: int
@@ -81,27 +100,33 @@ class Evaluation:
     at_k: list[AtK]
     calibration: list[ConfidenceBin]
     thresholds: list[Threshold]
+    label_sets: list[LabelSets]
     confusions: list[Confusion]
 
     def caveats(self) -> list[str]:
         """What to know about the test rows before trusting the figures."""
+        seen = self.seen_texts, self.texts, "documents" if self.by_text else "rows"
+        unknown = self.unknown_categories, self.labels, "rows"
         causes = {
-            "a text that is among the model's examples, which flatters it": self.seen_texts,
-            "a category that the model lacks, and cannot be right": self.unknown_categories,
+            "a text that is among the model's examples, which flatters it": seen,
+            "a category that the model lacks, and cannot be right": unknown,
         }
         return [
-            f"{rows:,} of {self.texts:,} rows {'has' if rows == 1 else 'have'} {cause}."
-            for cause, rows in causes.items()
-            if rows
+            f"{some:,} of {total:,} {unit} {'has' if some == 1 else 'have'} {cause}."
+            for cause, (some, total, unit) in causes.items()
+            if some
         ]
 
 
-def evaluate(connection: Connection, method: str, engine: Engine) -> Evaluation:
+def evaluate(
+    connection: Connection, method: str, engine: Engine, *, by_text: bool, has_label_sets: bool
+) -> Evaluation:
     """Measure on the tables that `sql/measure/truth.sql` made."""
     rank_candidates(connection, engine, f"Evaluating {method}")
+    scripts.run(connection, "measure/judged", by_text=by_text)
 
-    def measured(name: str) -> list[dict]:
-        return scripts.records(scripts.run(connection, f"measure/{name}"))
+    def measured(name: str, **values: object) -> list[dict]:
+        return scripts.records(scripts.run(connection, f"measure/{name}", **values))
 
     levels = [Level(**row) for row in measured("levels")]
     bins = [ConfidenceBin(**row) for row in measured("calibration")]
@@ -109,13 +134,17 @@ def evaluate(connection: Connection, method: str, engine: Engine) -> Evaluation:
     gaps = sum(each.texts * abs(each.confidence - each.exact) for each in bins)
     return Evaluation(
         method=method,
+        by_text=by_text,
         micro_f1=2 * right / sum(level.answers + level.predictions for level in levels),
         macro_f1=fmean(level.macro_f1 for level in levels if level.answers),
         calibration_error=gaps / max(1, sum(each.texts for each in bins)),
         levels=levels,
         at_k=[AtK(**row) for row in measured("at_k")],
         calibration=bins,
-        thresholds=[Threshold(**row) for row in measured("thresholds")],
+        thresholds=[
+            Threshold(**row) for row in measured("thresholds", backs_off=not has_label_sets)
+        ],
+        label_sets=[LabelSets(**row) for row in measured("label_sets")] if has_label_sets else [],
         confusions=[Confusion(**row) for row in measured("confusions")],
         **measured("candidates")[0],
         **measured("overlap")[0],

@@ -8,6 +8,7 @@ from pathlib import Path
 from hierdb import progress
 from hierdb.blend.soundness import check_tables
 from hierdb.blend.spec import DEFAULT_EMBEDDING, MEANING_TABLES
+from hierdb.count.staging import has_several_labels
 from hierdb.methods.method import Method
 from hierdb.parameters import Parameter, Values
 from hierdb.score.engine import Engine
@@ -46,7 +47,7 @@ def _is_multi_label(connection: Connection, values: Values) -> bool:
     if values["multi_label"] != "auto":
         return values["multi_label"] == "true"
     scripts.run(connection, "count/labelled")
-    return scripts.run(connection, "count/has_several_labels").fetchall()[0][0]
+    return has_several_labels(connection)
 
 
 def _located(model: str) -> str:

@@ -20,9 +20,11 @@ from hierdb.read import odp_filter
 from hierdb.read.columns import find_columns, joined_text
 from hierdb.read.known import KnownCategories
 from hierdb.read.labels import (
+    SUBJECT_MARK,
     URI,
     BadLabel,
     choose_separator,
+    clean_name,
     label_column,
     mend_names,
     mend_spacing,
@@ -30,9 +32,10 @@ from hierdb.read.labels import (
     to_key,
 )
 from hierdb.read.layout import Layout, Source
-from hierdb.read.remarks import Label, describe_twins, describe_unknown
+from hierdb.read.remarks import Label, describe_skipped, describe_twins, describe_unknown
 from hierdb.read.rows import Request, Rows
 from hierdb.read.sources import read_rows, source_name
+from hierdb.read.subjects import by_subject
 from hierdb.read.weights import row_weights
 
 SPOOL_MEMORY_BYTES = 64 * 2**20
@@ -93,9 +96,10 @@ class Examples:
         request = Request("examples", self._layout, text_names + (self._layout.path or ("path",)))
         labels: dict[str, Label] = {}
         weight = () if self._layout.weight is None else (self._layout.weight,)
-        for rows in read_rows(source, replace(request, columns=request.columns + weight)):
-            if not len(rows.batch):
+        for given in read_rows(source, replace(request, columns=request.columns + weight)):
+            if not len(given.batch):
                 continue
+            rows = by_subject(given, self._layout, name)
             positions = find_columns(rows.batch.schema.names, request, name)
             texts = pc.utf8_trim_whitespace(joined_text(rows, positions[: len(text_names)], name))
             spellings = label_column(rows, positions[len(text_names) :], name)
@@ -136,7 +140,11 @@ class Examples:
         paths = {}
         for spelling, label in labels.items():
             label.key = known.by_code.get(spelling.strip(), "")
-            if not label.key:
+            if spelling.startswith(SUBJECT_MARK):
+                uri, _, subject = spelling[1:].partition(SUBJECT_MARK)
+                label.key = known.subject(clean_name(uri), clean_name(subject))
+                self._settle(label, label.key.split(KEY_SEPARATOR), name)
+            elif not label.key:
                 paths[spelling] = label
         separator = self._layout.separator or choose_separator(
             paths, name, known.known_levels if known.keys else None
@@ -150,12 +158,15 @@ class Examples:
         if not known.keys:  # otherwise the known spellings decide
             mend_names(split.values())
         for spelling, label in paths.items():
-            try:
-                label.key = known.resolve(to_key(split[spelling]))
-            except BadLabel as error:
-                raise InputError(f"{name}, {label.place}: {error}.") from None
-            if not label.key:
-                self._skipped["no path"] += label.rows
+            self._settle(label, split[spelling], name)
+
+    def _settle(self, label: Label, names: list[str], source: str) -> None:
+        try:
+            label.key = self._known.resolve(to_key(names if any(names) else []))
+        except BadLabel as error:
+            raise InputError(f"{source}, {label.place}: {error}.") from None
+        if not label.key:
+            self._skipped["no path"] += label.rows
 
     def _filter(self) -> None:
         labels = [label for label in self._labels if label.key]
@@ -166,21 +177,23 @@ class Examples:
                 self._skipped["ODP filter"] += label.rows
 
     def _check(self, closed: bool, names: str) -> None:
-        if not self.rows:
-            reasons = ", ".join(f"{reason}: {count:,}" for reason, count in self.skipped.items())
-            detail = f" (rows skipped for {reasons})" if reasons else ""
-            raise InputError(f"No examples in {names or 'the input'}{detail}.")
-        if not closed and not self._known.keys:
-            return
         unknown = [
             label
             for label in self._labels
             if label.key not in ("", NOWHERE) and label.key not in self._known.keys
             # An address can only refer to a category; it is no name for a new one.
-            if closed or URI.fullmatch(label.key)
+            if closed or (self._known.keys and URI.fullmatch(label.key))
         ]
-        if unknown:
+        if unknown and not self._layout.skip_unknown:
             raise InputError(describe_unknown(unknown, self._known))
+        self.notes += describe_skipped(unknown)
+        for label in unknown:
+            self._skipped["a category that the taxonomy lacks"] += label.rows
+            label.key = ""
+        if not self.rows:
+            reasons = ", ".join(f"{reason}: {count:,}" for reason, count in self.skipped.items())
+            detail = f" (rows skipped for {reasons})" if reasons else ""
+            raise InputError(f"No examples in {names or 'the input'}{detail}.")
 
 
 def read_examples(

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections.abc import Callable
 from functools import cached_property
 
 import pyarrow as pa
@@ -15,6 +16,7 @@ class KnownCategories:
     def __init__(self, table: pa.Table | None) -> None:
         self.keys: set[str] = set()
         self.by_code: dict[str, str] = {}
+        self._has_uris = table is not None and _is_filled(table, "uri")
         if table is None:
             return
         keys = table["key"].to_pylist()
@@ -37,6 +39,13 @@ class KnownCategories:
             return self.by_code[key]
         known, new_names = self._split(key)
         return KEY_SEPARATOR.join([known, *new_names]) if known else key
+
+    def subject(self, uri: str, name: str) -> str:
+        """The key of one of Annif's subjects. Where the categories have URIs, its own decides."""
+        if uri in self.by_code or not name or (uri and self._has_uris):
+            return self.by_code.get(uri, uri)
+        key = self.resolve(name)
+        return key if key in self.keys else self._by_name.get(name.casefold()) or key
 
     def known_levels(self, names: list[str]) -> int:
         return len(names) - len(self._split(KEY_SEPARATOR.join(names))[1])
@@ -67,12 +76,23 @@ class KnownCategories:
 
     @cached_property
     def _by_loose_spelling(self) -> dict[str, str | None]:
+        return self._by(_loose)
+
+    @cached_property
+    def _by_name(self) -> dict[str, str | None]:
+        return self._by(lambda key: key.rpartition(KEY_SEPARATOR)[2].casefold())
+
+    def _by(self, spelt: Callable[[str], str]) -> dict[str, str | None]:
         """None marks a spelling that several categories share."""
         keys: dict[str, str | None] = {}
         for key in self.keys:
-            spelling = _loose(key)
+            spelling = spelt(key)
             keys[spelling] = None if spelling in keys else key
         return keys
+
+
+def _is_filled(table: pa.Table, column: str) -> bool:
+    return column in table.column_names and table[column].null_count < len(table)
 
 
 def _loose(key: str) -> str:

@@ -1,7 +1,8 @@
 """Splits labels, which are paths as a source spells them, into keys.
 
 A source that gives the levels one by one needs no separator. Its labels are the levels, each
-*preceded* by KEY_SEPARATOR, which tells them from labels that are still to be split.
+*preceded* by KEY_SEPARATOR, which tells them from labels that are still to be split. One
+of Annif's subjects is its URI and its name, either of which may be empty, each after SUBJECT_MARK.
 """
 
 import re
@@ -18,6 +19,7 @@ from hierdb.paths import KEY_SEPARATOR, SEPARATOR, printed
 from hierdb.read.columns import as_lists, column_text, is_list
 from hierdb.read.rows import Rows
 
+SUBJECT_MARK = "\x1e"
 URI = re.compile(r"[a-z][a-z0-9+.-]*://\S+|urn:\S+", re.IGNORECASE)
 _SPACED = re.compile(r"\s>(?:\s|$)")
 _OTHER_SEPARATORS = re.compile(r"(?<=\S)\s*(::|>>|->|[>/|\\»›→])(?=\s*\S)")
@@ -31,6 +33,10 @@ class BadLabel(ValueError):
 
 def levels_label(levels: Sequence[str]) -> str:
     return "".join(KEY_SEPARATOR + level.replace(KEY_SEPARATOR, " ") for level in levels)
+
+
+def subject_label(uri: str, name: str) -> str:
+    return SUBJECT_MARK.join(["", uri, name]) if uri or name else ""
 
 
 def shown(label: str) -> str:

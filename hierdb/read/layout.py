@@ -18,4 +18,5 @@ class Layout:
     table: str | None = None  # a DuckDB table, or a workbook's sheet
     encoding: str | None = None
     odp_filter: bool = False
+    skip_unknown: bool = False  # labels that the taxonomy lacks
     weight: str | None = None  # of examples

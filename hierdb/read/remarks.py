@@ -38,7 +38,16 @@ def describe_unknown(unknown: Sequence[Label], known: KnownCategories) -> str:
         )
     if len(counts) > UNKNOWN_LABELS_SHOWN:
         lines.append(f"  and {len(counts) - UNKNOWN_LABELS_SHOWN:,} more")
-    return "\n".join([*lines, "Correct the labels, or add them to the taxonomy."])
+    advice = "Correct the labels, add them to the taxonomy, or pass them over with --skip-unknown."
+    return "\n".join([*lines, advice])
+
+
+def describe_skipped(unknown: Sequence[Label]) -> list[str]:
+    counts: Counter[str] = Counter()
+    for label in unknown:
+        counts[label.key] += label.rows
+    commonest = ", ".join(shown(key) for key, _ in counts.most_common(UNKNOWN_LABELS_SHOWN))
+    return [f"Labels that were skipped: {len(counts):,}, such as {commonest}."] if counts else []
 
 
 def describe_twins(labels: Iterable[Label], known: KnownCategories) -> list[str]:

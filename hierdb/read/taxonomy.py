@@ -24,6 +24,7 @@ from hierdb.read.labels import (
 from hierdb.read.layout import Layout, Source
 from hierdb.read.rows import Request, Rows
 from hierdb.read.sources import read_rows, source_name
+from hierdb.read.subjects import with_chosen_labels
 
 SCHEMA = pa.schema(
     {
@@ -59,7 +60,7 @@ def read_taxonomy(source: Source, layout: Layout, language: str = "english") -> 
     """One row for each listed category, in the source's order."""
     name = source_name(source)
     request = Request("taxonomy", layout, _HEADER_NAMES + layout.path, language)
-    batches = read_rows(source, request)
+    batches = with_chosen_labels(list(read_rows(source, request)), language, name)
     entries = [entry for rows in batches for entry in _entries(rows, layout, name)]
     if not entries:
         raise InputError(f"No categories in {name}.")

@@ -143,6 +143,7 @@ class Health(BaseModel):
     replacement_refused: bool = Field(description="The file changed, but does not work.")
     categories: int
     documents: int
+    kind: Literal["single-label", "multi-label"]
     default_method: str
     methods: list[str]
 

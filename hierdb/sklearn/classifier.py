@@ -1,6 +1,7 @@
 """The estimator: a thin shell around `hierdb.build` and `Model`."""
 
 import shutil
+from collections.abc import Hashable, Iterator
 from pathlib import Path
 from typing import Any, Self
 
@@ -20,6 +21,7 @@ from hierdb.read.layout import Source
 from hierdb.score.engine import ALL_CANDIDATES
 from hierdb.sklearn.carried import CarriedModel
 from hierdb.sklearn.frames import Names, answers_beside, rows_of, texts_of
+from hierdb.sklearn.label_sets import as_sets, holds_sets, label_sets_of
 from hierdb.sklearn.labels import Keys, Spelling, keys_of, labels_of, own_keys
 from hierdb.store.access import Access
 from hierdb.store.swapping import swapping
@@ -27,12 +29,16 @@ from hierdb.store.swapping import swapping
 
 class HierDBClassifier(ClassifierMixin, BaseEstimator):
     """Files texts into a taxonomy. `X` holds the texts; `y` holds paths, or lists of levels.
+    For several categories a text, it holds sets of those, or is a matrix of zeros and ones.
 
     The arguments are those of `hierdb.build` and `Model.classify`. After `fit`, `model_` is the
     `hierdb.Model`, and `classes_` names the columns of `predict_proba`.
     """
 
     _access: Access | None = None
+    _gives_sets = False
+    _columns: list[Hashable] | None = None
+    """The labels of the columns of `y`, if it was a matrix."""
 
     def __init__(
         self,
@@ -41,6 +47,7 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
         parameters: Values | None = None,
         min_confidence: float | None = None,
         language: str = "english",
+        multi_label: bool | None = None,
         vectors: bool = True,
         semantic: bool = False,
         taxonomy: Source | None = None,
@@ -53,6 +60,7 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
         self.parameters = parameters
         self.min_confidence = min_confidence
         self.language = language
+        self.multi_label = multi_label
         self.vectors = vectors
         self.semantic = semantic
         self.taxonomy = taxonomy
@@ -65,13 +73,22 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
         # `build` would also take another method's parameter, which would change nothing here.
         methods.assign(self.parameters or {}, [methods.find(self.method)])
         texts = texts_of(X, self.text)
-        labels = labels_of(y, len(texts))
+        y = list(y) if isinstance(y, Iterator) else y
+        self._gives_sets, self._columns = holds_sets(y, self.multi_label), None
+        if self._gives_sets:
+            rows, labels, self._columns = label_sets_of(y, len(texts))
+            texts = texts.take(rows)
+        else:
+            labels = labels_of(y, len(texts))
         model = CarriedModel(threads=self.threads, memory=self.memory)
         hierdb.build(
             model.file,
             {"text": texts, "path": labels},
             taxonomy=self.taxonomy,
             language=self.language,
+            multi_label=self.multi_label
+            if self.multi_label is not None
+            else self._gives_sets or None,
             vectors=self.vectors,
             semantic=self.semantic,
             methods=self.method,
@@ -83,14 +100,23 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
         return self._adopt(model, keys_of(labels, model, self.separator))
 
     def predict(self, X: Any) -> np.ndarray:
-        """Labels in the form of `y`. Only with `min_confidence` can a text be left without one."""
+        """Labels in the form of `y`. Only with `min_confidence` can a text be left without one.
+
+        A set holds every category that reaches `min_confidence`, or else 0.5.
+        """
+        if self._columns is not None:
+            return (self.predict_proba(X) >= self._least_in_a_set()).astype(int)
+        if self._gives_sets:
+            texts, rows, likely = self._likely_paths(X)
+            return as_sets(rows, self._spelling.spell(likely).tolist(), texts)
         paths = self._best_paths(X)
         return self._spelling.spell(paths)
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """The confidence in each of `classes_`. The rest of a row's sum of 1 is shared out.
 
-        A text with no evidence gets each class's share of the examples.
+        A text with no evidence gets each class's share of the examples. With sets of labels, each
+        confidence stands alone, and is 0 for a class that was no candidate.
         """
         texts = texts_of(X, self.text)
         answers = self._answers(texts, ALL_CANDIDATES, None)
@@ -99,6 +125,8 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
         known = columns >= 0
         shares = np.zeros((len(texts), len(self.classes_)))
         shares[rows_of(answers)[known], columns[known]] = answers["confidence"].to_numpy()[known]
+        if self._gives_sets:
+            return shares
         if (without_evidence := ~shares.any(axis=1)).any():
             shares[without_evidence] = self._class_shares()
         for row in shares:
@@ -115,7 +143,9 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
         return answers_beside(X, texts, self._answers(texts, k, self.min_confidence))
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of the rows whose whole path is right."""
+        """The share of the rows whose whole path is right. For sets of labels, the rows' mean F1."""
+        if self._gives_sets:
+            return float(np.average(self._f1_scores(X, y), weights=sample_weight))
         paths = self._best_paths(X)
         labels = labels_of(y, len(paths))
         keys = keys_of(labels, self.model_, self.separator)
@@ -136,6 +166,7 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
         """A fitted estimator with a copy of a model file. Its classes are all the categories."""
         with hierdb.open(model) as opened:
             loaded = cls(language=opened.info()["language"])
+            loaded._gives_sets = opened.snapshot().is_multi_label
         copy = CarriedModel(Path(model).read_bytes())
         return loaded._adopt(copy, own_keys(copy), Access.of(Path(model)))
 
@@ -152,9 +183,29 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
 
     def _adopt(self, model: CarriedModel, keys: Keys, access: Access | None = None) -> Self:
         """`access` is that of the file which the model was read from."""
-        self._spelling, self._access = Spelling(keys, model), access
+        self._spelling, self._access = Spelling(keys, model, self._columns), access
         self.model_, self.classes_ = model, self._spelling.classes
         return self
+
+    def _least_in_a_set(self) -> float:
+        return 0.5 if self.min_confidence is None else self.min_confidence
+
+    def _likely_paths(self, X: Any) -> tuple[int, np.ndarray, list[str]]:
+        """The number of texts, and the row and the path of each answer that is likely enough."""
+        texts = texts_of(X, self.text)
+        answers = self._answers(texts, ALL_CANDIDATES, None)
+        paths = answers["category"].to_numpy()
+        kept = np.flatnonzero(answers["confidence"].to_numpy() >= self._least_in_a_set())
+        kept = kept[np.array([path in self._spelling for path in paths[kept]], bool)]
+        return len(texts), rows_of(answers)[kept], paths[kept].tolist()
+
+    def _f1_scores(self, X: Any, y: Any) -> list[float]:
+        texts, rows, paths = self._likely_paths(X)
+        own_rows, labels, _ = label_sets_of(y, texts)
+        keys = keys_of(labels, self.model_, self.separator)
+        own = as_sets(own_rows, (printed(keys.get(label, "")) for label in labels), texts)
+        pairs = zip(own, as_sets(rows, paths, texts), strict=True)
+        return [2 * len(a & b) / (len(a) + len(b)) if a or b else 1 for a, b in pairs]
 
     def _class_shares(self) -> np.ndarray:
         sizes = {row["category"]: row["own_documents"] for row in self.model_.tree().to_pylist()}
@@ -194,4 +245,5 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.string = tags.input_tags.one_d_array = tags.input_tags.allow_nan = True
+        tags.classifier_tags.multi_label = True
         return tags

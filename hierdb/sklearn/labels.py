@@ -19,8 +19,7 @@ Keys = dict[Any, str]
 """Labels, each with the key of its category."""
 
 
-def labels_of(y: Any, rows: int) -> list[Hashable]:
-    """A label for each row: a path, a code or a number as it is, and levels as a tuple."""
+def rows_in(y: Any) -> list[Any]:
     if y is None:
         raise UsageError("y is missing: give a path, or a list of levels, for each text.")
     if hasattr(y, "column_names"):  # Arrow
@@ -31,7 +30,12 @@ def labels_of(y: Any, rows: int) -> list[Hashable]:
         y = y.iter_rows()
     elif hasattr(y, "columns"):  # pandas
         y = y.to_numpy(object)
-    labels = [tuple(map(_plain, each)) if _is_levels(each) else _plain(each) for each in y]
+    return list(y)
+
+
+def labels_of(y: Any, rows: int) -> list[Hashable]:
+    """A label for each row: a path, a code or a number as it is, and levels as a tuple."""
+    labels = [tuple(map(_plain, each)) if is_levels(each) else _plain(each) for each in rows_in(y)]
     if len(labels) != rows:
         raise UsageError(f"X has {rows:,} rows, but y has {len(labels):,}.")
     if all(isinstance(label, tuple) and len(label) == 1 for label in labels):
@@ -39,7 +43,7 @@ def labels_of(y: Any, rows: int) -> list[Hashable]:
     return labels
 
 
-def _is_levels(label: Any) -> bool:
+def is_levels(label: Any) -> bool:
     return isinstance(label, Iterable) and not isinstance(label, str | bytes)
 
 
@@ -72,7 +76,8 @@ def _categories(model: Model) -> pa.Table:
 class Spelling:
     """Writes any of a model's categories as the labels that it was fitted on would have it."""
 
-    def __init__(self, keys: Keys, model: Model) -> None:
+    def __init__(self, keys: Keys, model: Model, classes: list[Hashable] | None = None) -> None:
+        """The `classes` are the sorted labels, unless they are given."""
         codes = {row["key"]: row["code"] for row in _categories(model).to_pylist()}
         self._none: Any
         if any(isinstance(label, tuple) for label in keys):
@@ -81,7 +86,7 @@ class Spelling:
         else:
             self._none, labels = _as_values(keys, codes)
         self._labels = {printed(key): label for key, label in labels.items()}
-        self.classes = _sorted_classes(keys)
+        self.classes = _sorted_classes(keys) if classes is None else np.array(classes)
         column_of = {label: column for column, label in enumerate(self.classes.tolist())}
         self.columns = {printed(key): column_of[label] for label, key in reversed(keys.items())}
 

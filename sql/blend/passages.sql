@@ -30,26 +30,35 @@ SELECT
 FROM query_table(split)
 LEFT JOIN _keywords USING (text_id);
 
--- The same for the others. Passage 1 is as long as a title, and the rest start further and further in.
+-- The same for the others: a few that are as long as titles, and then those that start further in.
 CREATE OR REPLACE MACRO _hierdb.further_passages(split) AS TABLE
 WITH _starts AS (
     SELECT
         text_id, words,
         list_filter(
-            range(0, _hierdb.early_words(), _hierdb.passage_steps()[1])
+            range(_hierdb.passage_steps()[1], _hierdb.early_words(), _hierdb.passage_steps()[1])
                 || range(_hierdb.early_words(), len(words), _hierdb.passage_steps()[2]),
             lambda start: start < len(words) - _hierdb.shortest_passage()
         ) AS starts
     FROM query_table(split)
-    WHERE len(words) > 2 * _hierdb.title_words()
+    WHERE len(words) > _hierdb.short_text_words()
+),
+_cut AS (
+    SELECT
+        text_id,
+        list_transform(_hierdb.title_words(), lambda size: words[:size]) || list_transform(
+            starts, lambda start: words[start + 1:start + _hierdb.words_read()[1]]
+        ) AS passages
+    FROM _starts
 )
-SELECT
-    _hierdb.passage_id(text_id, generate_subscripts(starts, 1)) AS text_id,
-    unnest(list_transform(starts, lambda start: list_slice(
-        words, start + 1,
-        start + CASE WHEN start = 0 THEN _hierdb.title_words() ELSE _hierdb.words_read()[1] END
-    ))) AS words
-FROM _starts;
+SELECT _hierdb.passage_id(text_id, generate_subscripts(passages, 1)) AS text_id, unnest(passages) AS words
+FROM _cut;
+
+CREATE OR REPLACE MACRO _hierdb.penalty(passage) AS _hierdb.passage_penalties()[CASE
+    WHEN _hierdb.is_opening(passage) THEN 1
+    WHEN passage % _hierdb.passage_room() <= len(_hierdb.title_words()) THEN 2
+    ELSE 3
+END];
 
 -- Below this score, an opening may well be front matter, or a title that its description drowns.
 CREATE OR REPLACE MACRO _hierdb.doubted(with_embedding) AS
@@ -69,7 +78,7 @@ WITH _settled AS (FROM _hierdb.settled(scored)),
 _counting AS (
     SELECT
         text_id AS passage_id, category_id, _hierdb.is_opening(text_id) AS opens,
-        score - _hierdb.passage_penalty() * (NOT opens)::INTEGER AS counted
+        score - _hierdb.penalty(text_id) AS counted
     FROM query_table(scored)
     WHERE opens OR _hierdb.text_of(text_id) NOT IN (FROM _settled)
 ),

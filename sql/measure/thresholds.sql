@@ -1,7 +1,14 @@
 -- What each min_confidence gives: the share of rows answered, the answers' mean depth, and the
 -- share of them that lie on the true path. An answer is filed if the best candidate is that sure.
 WITH options AS (
-    SELECT text_id, node_id, depth, confidence FROM _hierdb.likely_lineage('work_ranked', NULL)
+    SELECT text_id, node_id, depth, confidence
+    FROM _hierdb.likely_lineage('work_ranked', NULL)
+    WHERE $backs_off
+    UNION ALL
+    SELECT text_id, category_id, depth, confidence
+    FROM work_ranked
+    JOIN _hierdb.categories USING (category_id)
+    WHERE rank = 1 AND NOT $backs_off
 ),
 cuts AS (
     SELECT unnest([0, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95])::DOUBLE AS min_confidence

@@ -1,5 +1,7 @@
--- What people have decided, each text once.
-SELECT fingerprint, arg_max(key, (weight, key))
+-- What people have decided, each text once, with its categories.
+SELECT
+    fingerprint,
+    CASE WHEN _hierdb.is_multi_label() THEN list_sort(list(DISTINCT key)) ELSE [arg_max(key, (weight, key))] END
 FROM (
     SELECT fingerprint, _hierdb.key(names) AS key, weight
     FROM _hierdb.documents

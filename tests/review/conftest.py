@@ -19,8 +19,9 @@ class Review(httpx.Client):
     def card(self):
         return self.get("/turn").json()["card"]
 
-    def decide(self, card, category):
-        reply = self.post("/decide", json={"row": card["row"], "category": category})
+    def decide(self, card, *categories):
+        decision = {"row": card["row"], "categories": list(filter(None, categories))}
+        reply = self.post("/decide", json=decision)
         return reply.raise_for_status().json()["card"]
 
     def learned(self, precision=0.8):

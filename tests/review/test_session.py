@@ -105,7 +105,7 @@ def test_the_sample_stands_for_the_feed_whatever_is_taught_or_skipped(reviewing,
 def test_only_its_own_page_can_read_or_write(reviewing, model, cli):
     with reviewing(TRUTH) as review:
         card = review.card()
-        decision = {"row": card["row"], "category": GOODS[0]}
+        decision = {"row": card["row"], "categories": [GOODS[0]]}
         for headers in (
             {"authorization": ""},
             {"authorization": "Bearer wrong"},
@@ -120,7 +120,9 @@ def test_only_its_own_page_can_read_or_write(reviewing, model, cli):
         assert "frame-ancestors 'none'" in page.headers["content-security-policy"]
 
         assert review.post("/decide", json=decision | {"row": -1}).status_code == 409
-        assert review.post("/decide", json=decision | {"category": "Nonsense"}).status_code == 400
+        assert (
+            review.post("/decide", json=decision | {"categories": ["Nonsense"]}).status_code == 400
+        )
         second = cli("review", model, "--input", "feed.csv", "--text", "title", status=1)
         assert "Another review" in second.stderr
         assert review.card() == card

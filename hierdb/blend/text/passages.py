@@ -13,8 +13,7 @@ KEYWORDS, TITLE_WORDS, EARLY_WORDS, SHORTEST = (
     CONSTANTS[name] for name in ("keywords_read", "title_words", "early_words", "shortest_passage")
 )
 EARLY_STEP, LATE_STEP = CONSTANTS["passage_steps"]
-SHORT_TEXT_WORDS = 2 * TITLE_WORDS
-"""Up to here, a text has no passage but its opening."""
+_, TITLE_PENALTY, LATER_PENALTY = CONSTANTS["passage_penalties"]
 
 
 class Passages(NamedTuple):
@@ -22,13 +21,16 @@ class Passages(NamedTuple):
 
     texts: np.ndarray
     numbers: np.ndarray
-    """Within its text: 0 is the opening, and 1 the title."""
+    """Within its text: 0 is the opening, and the titles follow."""
     firsts: np.ndarray
     """The number of its first word, among those of all the texts."""
     lengths: np.ndarray
 
     def sliced(self, part: slice) -> Passages:
         return Passages(*(column[part] for column in self))
+
+    def penalties(self) -> np.ndarray:
+        return np.where(self.numbers <= len(TITLE_WORDS), TITLE_PENALTY, LATER_PENALTY)
 
     def words(self) -> tuple[np.ndarray, np.ndarray]:
         """The arguments of `Words.taken`."""
@@ -39,14 +41,17 @@ class Passages(NamedTuple):
 def further_passages(starts: np.ndarray, texts: np.ndarray) -> Passages:
     """All but the opening, for some long `texts`. `starts` are those of their `Words`."""
     sizes = np.diff(starts)[texts]
-    early = np.arange(0, EARLY_WORDS, EARLY_STEP)
-    places = np.append(early, np.arange(EARLY_WORDS, sizes.max(), LATE_STEP))
+    early = np.arange(EARLY_STEP, EARLY_WORDS, EARLY_STEP)
+    late = np.arange(EARLY_WORDS, sizes.max(), LATE_STEP)
+    places = np.concatenate([[0] * len(TITLE_WORDS), early, late])
+    lengths = np.append(TITLE_WORDS, np.full(len(early) + len(late), PASSAGE_WORDS))
     counts = np.searchsorted(places, sizes - SHORTEST)
     numbers = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
-    texts, places = np.repeat(texts, counts), places[numbers]
-    firsts = starts[texts] + places
-    lengths = np.where(places, PASSAGE_WORDS, TITLE_WORDS).clip(max=starts[texts + 1] - firsts)
-    return Passages(texts, numbers + 1, firsts, lengths)
+    texts = np.repeat(texts, counts)
+    firsts = starts[texts] + places[numbers]
+    return Passages(
+        texts, numbers + 1, firsts, lengths[numbers].clip(max=starts[texts + 1] - firsts)
+    )
 
 
 @kernel

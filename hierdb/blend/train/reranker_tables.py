@@ -16,9 +16,10 @@ DOUBTED_SHARE, LEAST_FOUND = 0.1, 0.5
 """Chosen on the training texts of one benchmark set, given to the model of another."""
 CONFIDENCE_FROM_NAMES = 0.33
 """About the mean of the benchmark sets' models of names alone."""
-REREAD_SHARE, LEAST_SCORE_FROM_NAMES = 0.2, 0.0
-"""An opening is doubted if it scores as low as that share of the held-out examples. With a tenth,
-front matter often passed on odp_pages. Without examples, if "none of them" is likelier."""
+REREAD_SHARE, SURE_SCORE, LEAST_SCORE_FROM_NAMES = 0.2, 4.5, 0.0
+"""An opening is doubted if it scores as low as that share of the held-out examples, and below the
+sure score. With a tenth, or with 3, front matter often passed on training rows of odp_pages and
+20news. Without examples, it is doubted if "none of them" is likelier."""
 
 
 def store_rerankers(
@@ -90,4 +91,4 @@ def _doubted(held_out: HeldOut, reranker: Reranker) -> float:
     if len(held_out.truths) < FEWEST_TEXTS:
         return LEAST_SCORE_FROM_NAMES
     best = (held_out.scores(reranker) - held_out.offsets).max(axis=1)
-    return float(np.quantile(best, REREAD_SHARE).round(3))
+    return min(SURE_SCORE, float(np.quantile(best, REREAD_SHARE).round(3)))

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Iterator
 from importlib import import_module
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from hierdb.errors import InputError
 from hierdb.read.columns import HEADER_SEARCH_ROWS, count_wanted, is_gap_or_note, plain
 from hierdb.read.confinement import confined
 from hierdb.read.expansion import check_gzip, metered
 from hierdb.read.files import InputFile, split_lines
+from hierdb.read.formats.folder import file_in, walk
 from hierdb.read.rows import Request, Rows
 
 Test = Callable[[InputFile, Request], object]
@@ -31,6 +32,32 @@ def _is_parquet_folder(file: InputFile, _: Request) -> bool:
         return False
     files = (path for path in file.path.rglob("[!._]*") if path.is_file())
     return next(files, file.path).suffix == ".parquet"
+
+
+def _is_annif_folder(file: InputFile, request: Request) -> bool:
+    """Whether its files of subjects mostly stand beside a text, or it is JSON with subjects."""
+    if not file.path.is_dir() or request.purpose == "taxonomy":
+        return False
+    paths = list(islice(walk(file.path), 200))
+    suffixes = {path.suffix.lower() for path in paths}
+    if suffixes == {".json"}:
+        samples = [file_in(file, path).sample for path in paths[:10]]
+        return any(re.search(r'"subjects"\s*:\s*\[', sample) for sample in samples)
+    texts, subjects = (
+        {path.with_suffix("") for path in paths if path.suffix.lower() in wanted}
+        for wanted in ((".txt",), (".tsv", ".key"))
+    )
+    return 2 * len(texts & subjects) > len(subjects)
+
+
+def _is_annif(file: InputFile, request: Request) -> object:
+    """A corpus's first texts may have no subjects, and URIs may lack their <>."""
+    bare = {
+        "taxonomy": r"|https?://\S+\t",
+        "examples": r"|[^\t\n]*\thttps?://\S+( https?://\S+)*\s*$",
+    }
+    marked = r"([^\t\n]*\t[ \r]*\n){0,30}[^\t\n]*\t *<\w+:[^\s>]+>|<\w+:[^\s>]+> *\t"
+    return re.match(marked + bare.get(request.purpose, ""), file.sample.lstrip(), re.MULTILINE)
 
 
 def _refuse_binary(file: InputFile, _: Request) -> None:
@@ -101,6 +128,7 @@ def _cells(line: str) -> list[str]:
 # The first test that passes decides. Modules are imported only then, as some are slow to load.
 FORMATS: list[tuple[Test, str]] = [
     (_is_parquet_folder, "parquet"),
+    (_is_annif_folder, "annif_folder"),
     (lambda file, _: file.path.is_dir(), "folder"),
     (_starts(b"PAR1"), "parquet"),
     (_starts(b"DUCK", at=8), "database"),
@@ -111,13 +139,13 @@ FORMATS: list[tuple[Test, str]] = [
     (_is_json, "json_records"),
     (_is_curlie, "curlie"),
     (_first_line(r"(.*\s)?__label__\S"), "fasttext"),
-    (_first_line(r"[^\t]*\t\s*<\w+:[^\s>]+>|<\w+:[^\s>]+>\s*\t"), "annif"),
+    (_is_annif, "annif"),
     (_is_list, "lines"),
 ]
 # Their parsers expand what is compressed, repeated or abbreviated before it can be measured.
 PACKED = ("parquet", "workbook", "skos")
 # Their rows may lie in other files, so their size says nothing.
-INDIRECT = ("folder", "database")
+INDIRECT = ("folder", "annif_folder", "database")
 
 
 def read(file: InputFile, request: Request) -> Iterator[Rows]:

@@ -1,13 +1,12 @@
 """Annif's TSV: corpora of `text <uri> <uri>`, and vocabularies of `<uri> label notation`."""
 
-import re
 from collections.abc import Iterator
 
 from hierdb.errors import InputError
 from hierdb.read.files import InputFile
+from hierdb.read.labels import URI
 from hierdb.read.rows import Request, Rows, labelled_rows, text_rows
-
-_URI = re.compile(r"<([^\s<>]+)>")
+from hierdb.read.subjects import bare
 
 
 def read(file: InputFile, request: Request) -> Iterator[Rows]:
@@ -16,21 +15,25 @@ def read(file: InputFile, request: Request) -> Iterator[Rows]:
     return labelled_rows(_documents(file), request)
 
 
+def is_uri(cell: str) -> bool:
+    return bool(cell.startswith("<") and cell.endswith(">")) or bool(URI.fullmatch(cell))
+
+
 def _documents(file: InputFile) -> Iterator[tuple[int, str, list[str]]]:
     for number, line in file.lines():
         if line.strip():
-            text, tab, uris = line.partition("\t")
-            if not tab or _URI.sub("", uris).strip():
+            text, tab, cell = line.partition("\t")
+            uris = cell.replace("><", "> <").split()
+            if not tab or not all(map(is_uri, uris)):
                 raise InputError(f"{file.name}, line {number}: expected a text, a tab and <URIs>.")
-            yield number, text, _URI.findall(uris)
+            yield number, text, list(map(bare, uris))
 
 
 def _subjects(file: InputFile) -> Iterator[tuple[int, list[str]]]:
+    """One without a label is deprecated."""
     for number, line in file.lines():
-        if line.strip():
-            first, label, notation, *_ = [*line.split("\t"), "", ""]
-            if not (uri := _URI.fullmatch(first.strip())):
-                raise InputError(
-                    f"{file.name}, line {number}: expected a <URI>, a tab and a label."
-                )
-            yield number, [uri[1], "", label, notation.strip() or uri[1]]
+        first, label, notation, *_ = (cell.strip() for cell in [*line.split("\t"), "", ""])
+        if line.strip() and not is_uri(first):
+            raise InputError(f"{file.name}, line {number}: expected a <URI>, a tab and a label.")
+        if label:
+            yield number, [bare(first), "", label, notation or bare(first)]

@@ -19,13 +19,13 @@ def read(folder: InputFile, request: Request) -> Iterator[Rows]:
         raise InputError(f"{folder.name} is a folder; a taxonomy is one file.")
     names = ["file", "text", "path"] if request.purpose == "examples" else ["file", "text"]
     records = (
-        (name := path.as_posix(), [name, _text(folder, path), levels_label(path.parts[:-1])])
-        for path in _walk(folder.path)
+        (name := path.as_posix(), [name, text_of(folder, path), levels_label(path.parts[:-1])])
+        for path in walk(folder.path)
     )
     return text_rows(records, names, "file")
 
 
-def _walk(root: Path) -> Iterator[Path]:
+def walk(root: Path) -> Iterator[Path]:
     """The visible files below a folder, in the order of their names, through links too."""
 
     def fail(error: OSError) -> None:
@@ -43,9 +43,13 @@ def _visible(names: list[str]) -> list[str]:
     return sorted(n for n in names if not n.startswith(".") and n.lower() not in _SYSTEM_FILES)
 
 
-def _text(folder: InputFile, path: Path) -> str:
+def file_in(folder: InputFile, path: Path) -> InputFile:
+    return InputFile(folder.path / path, str(Path(folder.name, path)), folder.given_encoding)
+
+
+def text_of(folder: InputFile, path: Path) -> str:
     """Pictures and other binary files have no text. An overlong one is cut just past the limit."""
-    file = InputFile(folder.path / path, str(Path(folder.name, path)), folder.given_encoding)
+    file = file_in(folder, path)
     if file.is_binary:
         return ""
     text = ""

@@ -13,23 +13,12 @@ from rdflib.term import Node as Term
 
 from hierdb.errors import InputError
 from hierdb.read.files import InputFile
+from hierdb.read.languages import ranked_languages
 from hierdb.read.rows import Request, Rows
 
 # Besides its own errors, rdflib's Turtle parser fails with the last two on a truncated file.
 _PARSE_ERRORS = (SyntaxError, SAXException, ParserError, ValueError, AssertionError, IndexError)
 _NOT_CONCEPTS = (SKOS.ConceptScheme, SKOS.Collection, SKOS.OrderedCollection)
-# The stemmers' names for languages, and RDF's.
-_LANGUAGE_TAGS = dict(
-    pair.split("=")
-    for pair in re.split(
-        r"\s+",
-        """arabic=ar armenian=hy basque=eu catalan=ca czech=cs danish=da dutch=nl english=en
-        esperanto=eo estonian=et finnish=fi french=fr german=de greek=el hindi=hi hungarian=hu
-        indonesian=id irish=ga italian=it lithuanian=lt nepali=ne norwegian=no persian=fa polish=pl
-        portuguese=pt romanian=ro russian=ru serbian=sr spanish=es swedish=sv tamil=ta turkish=tr
-        yiddish=yi""",
-    )
-)
 
 
 def read(file: InputFile, request: Request) -> Iterator[Rows]:
@@ -51,12 +40,8 @@ def read(file: InputFile, request: Request) -> Iterator[Rows]:
 
 
 def _rank_languages(graph: Graph, asked: str) -> dict[str, int]:
-    """The language asked for comes first if it names most concepts; then the most complete."""
     counts = Counter(_language(label) for label in graph.objects(None, SKOS.prefLabel))
-    tag = _LANGUAGE_TAGS.get(asked.lower(), asked.lower())
-    is_usable = 2 * counts[tag] > max(counts.values(), default=0)
-    ranked = sorted(counts, key=lambda t: (not (is_usable and t == tag), -counts[t], t))
-    return {language: rank for rank, language in enumerate(ranked)}
+    return {language: rank for rank, language in enumerate(ranked_languages(counts, asked))}
 
 
 def _parse(file: InputFile) -> Graph:

@@ -7,6 +7,15 @@ const CANDIDATES = 5;
 const WORDS_SHOWN = 5;
 const LEAST_WORD_SHARE = 0.15;
 
+// The method whose confidences each stand alone, if the model is multi-label.
+let severalBy = null;
+const givesSeveral = () => severalBy !== null && settings().method === severalBy;
+
+export function giveSeveralBy(method) {
+  severalBy = method;
+  update();
+}
+
 const update = latestOnly(byId("text-problem"), async (signal) => {
   const text = byId("text").value;
   if (!text.trim()) {
@@ -15,8 +24,8 @@ const update = latestOnly(byId("text-problem"), async (signal) => {
   }
   const { min_confidence, ...scoring } = settings();
   const json = { text, ...scoring, k: CANDIDATES };
-  const [[answer], candidates] = await Promise.all([
-    ask("classify", { json: { ...json, min_confidence, k: 1 }, signal }),
+  const [answers, candidates] = await Promise.all([
+    ask("classify", { json: { ...json, min_confidence, k: givesSeveral() && min_confidence ? CANDIDATES : 1 }, signal }),
     ask("classify", { json, signal }),
   ]).catch((error) => {
     if (!signal.aborted) show();
@@ -26,7 +35,10 @@ const update = latestOnly(byId("text-problem"), async (signal) => {
     show(note("No answer: the model knows nothing in this text."));
     return;
   }
-  const headline = answer ? answerLine(answer) : note("No category reaches the minimum confidence.");
+  const [answer] = answers;
+  const headline = answer
+    ? element("div", {}, ...answers.map(answerLine))
+    : note("No category reaches the minimum confidence.");
   show(headline, candidates, answer);
   // The words take longer, and some methods have none.
   const explained = await ask("explain", { json, signal }).catch((error) => {
@@ -40,9 +52,10 @@ function show(headline = "", candidates = [], answer = null) {
   byId("answer").replaceChildren(headline);
   byId("candidates").replaceChildren();
   if (!candidates.length) return;
+  const branch = givesSeveral() ? "A branch shows its likeliest candidate." : "A branch sums the candidates shown.";
   byId("candidates").append(
     branches(asTree(candidates), answer),
-    note("Words count for (+) or against (\u2212) a candidate. A branch sums the candidates shown."),
+    note(`Words count for (+) or against (\u2212) a candidate. ${branch}`),
   );
 }
 
@@ -65,7 +78,7 @@ function asTree(candidates) {
         node.children.set(name, { name, path, total: 0, children: new Map() });
       }
       node = node.children.get(name);
-      node.total += candidate.confidence;
+      node.total = givesSeveral() ? Math.max(node.total, candidate.confidence) : node.total + candidate.confidence;
     }
     node.candidate = candidate;
   }

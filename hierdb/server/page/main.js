@@ -1,5 +1,5 @@
 import { ask, byId, count } from "./common.js";
-import "./candidates.js";
+import { giveSeveralBy } from "./candidates.js";
 import "./taxonomy.js";
 import "./upload.js";
 
@@ -12,3 +12,4 @@ byId("model").textContent = [
 ].join(" \u00b7 ");
 byId("method").append(...health.methods.map((method) => new Option(method)));
 byId("method").value = health.default_method;
+if (health.kind === "multi-label") giveSeveralBy(health.default_method);

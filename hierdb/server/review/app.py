@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends, FastAPI, Header, HTTPException, Query, Response
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
+from pydantic import Field
 
 from hierdb.server.app import PAGE as SHARED_PAGE
 from hierdb.server.downloads import download
@@ -22,14 +23,15 @@ from hierdb.server.review.session import Session
 from hierdb.server.schemas import CategoryPath, Name, Strict
 
 PAGE = Path(__file__).with_name("page")
+MOST_CATEGORIES = 100
 
 Precision = Annotated[float, Query(gt=0, lt=1)]
 
 
 class Decided(Strict):
     row: int
-    category: CategoryPath | None
-    """None skips the row."""
+    categories: list[CategoryPath] = Field(max_length=MOST_CATEGORIES)
+    """None at all skips the row."""
 
 
 def create_app(session: Session, token: str, precision: float) -> FastAPI:
@@ -78,12 +80,7 @@ def _router(session: Session, learner: Learner, first_precision: float) -> APIRo
         with session.lock:
             if not session.turn or session.turn.row != decided.row:
                 raise HTTPException(409, "Another window has moved on, so that was not saved.")
-            key = None
-            if decided.category is not None:
-                key = categories.key_of(session.revision, decided.category)
-                if key is None:
-                    raise HTTPException(400, f"The model has no category {decided.category!r}.")
-            session.decide(key)
+            session.decide(categories.keys_of(session.revision, decided.categories))
             return turn()
 
     @router.post("/undo")

@@ -4,6 +4,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from hierdb.errors import UsageError
 from hierdb.paths import NOWHERE
 from hierdb.score.engine import Request
 from hierdb.server.review.revision import Revision
@@ -17,10 +18,11 @@ Option = dict[str, Any]
 
 def likely(revision: Revision, text: str) -> list[Option]:
     """The best candidates. (nowhere) is among them only if it comes first."""
-    found = revision.executor.candidates(text, LIKELY + 1)
+    count = FOUND if revision.is_multi_label else LIKELY
+    found = revision.executor.candidates(text, count + 1)
     options = _described(revision, list(found), text)
     kept = options[:1] + [each for each in options[1:] if each["category"] != NOWHERE]
-    return [each | {"confidence": found[each["category_id"]]} for each in kept[:LIKELY]]
+    return [each | {"confidence": found[each["category_id"]]} for each in kept[:count]]
 
 
 def searched(revision: Revision, typed: str, text: str) -> list[Option]:
@@ -35,12 +37,21 @@ def searched(revision: Revision, typed: str, text: str) -> list[Option]:
     )
 
 
-def key_of(revision: Revision, category: str) -> str | None:
-    if category == NOWHERE:
-        return NOWHERE
+def keys_of(revision: Revision, chosen: list[str]) -> tuple[str, ...]:
+    """Of the paths that a person chose for one row."""
+    if len(paths := sorted(set(chosen))) > 1 and NOWHERE in paths:
+        raise UsageError("A row that belongs nowhere can have no other category.")
+    if len(paths) > 1 and not revision.is_multi_label:
+        raise UsageError("This model gives a text one category.")
+    return tuple(path if path == NOWHERE else _key_of(revision, path) for path in paths)
+
+
+def _key_of(revision: Revision, path: str) -> str:
     with revision.model.snapshot().cursor() as cursor:
         query = "SELECT min(_hierdb.key(names)) FROM _hierdb.categories WHERE path = ?"
-        return scripts.scalar(cursor, query, category)
+        if (key := scripts.scalar(cursor, query, path)) is None:
+            raise UsageError(f"The model has no category {path!r}.")
+    return key
 
 
 def _described(revision: Revision, ids: list[int], text: str) -> list[Option]:

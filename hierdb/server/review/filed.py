@@ -10,19 +10,24 @@ from hierdb.paths import NOWHERE, printed
 from hierdb.score.engine import FILED, Request
 from hierdb.score.joining import beside
 from hierdb.server.review.feed import Feed
-from hierdb.server.review.revision import Revision
+from hierdb.server.review.revision import Labels, Revision
 
 BATCH_ROWS = 50_000
 
 
 def filed_rows(
-    feed: Feed, revision: Revision, labels: dict[int, str], precision: float
+    feed: Feed, revision: Revision, labels: Labels, precision: float
 ) -> Iterator[pa.RecordBatch]:
+    """A row that a person gave several categories comes once for each."""
     marks, decided, start = pa.array(labels, pa.uint64()), _decided(revision, labels), 0
+    ends = np.cumsum([0, *map(len, labels.values())])
+    of_label = pa.LargeListArray.from_arrays(ends, np.arange(len(decided)))
     for own in feed.rows.to_batches(BATCH_ROWS):
         part, start = slice(start, start + len(own)), start + len(own)
+        lists = of_label.take(pc.index_in(feed.marks[part], marks))
+        lists = lists.fill_null(pa.scalar([None], lists.type))
         answers = revision.executor.answer(feed.texts[part], Request(precision=precision))
-        places = pc.index_in(feed.marks[part], marks)
+        answers, places = answers.take(pc.list_parent_indices(lists)), lists.flatten()
         by_person, theirs = places.is_valid(), decided.take(places)
         columns = {"id": answers["id"]}
         for name in answers.column_names[2:]:
@@ -30,13 +35,13 @@ def filed_rows(
             columns[name] = pc.if_else(by_person, given, answers[name])
         by_model = pc.if_else(pc.equal(answers["status"], FILED), "model", None)
         columns["decided_by"] = pc.if_else(by_person, "person", by_model)
-        columns["model_revision"] = pa.repeat(revision.name, len(own))
+        columns["model_revision"] = pa.repeat(revision.name, len(answers))
         yield beside(own, pa.table(columns))
 
 
-def _decided(revision: Revision, labels: dict[int, str]) -> pa.Table:
-    """A row for each label."""
-    paths = pa.array(map(printed, labels.values()), pa.string())
+def _decided(revision: Revision, labels: Labels) -> pa.Table:
+    """A row for each category of each text."""
+    paths = pa.array([printed(key) for keys in labels.values() for key in keys], pa.string())
     is_nowhere, tree = np.array(pc.equal(paths, NOWHERE)), revision.model.tree()
     return pa.table(
         {

@@ -1,5 +1,6 @@
 """A review's decisions, each on disk before the page moves on. The model follows behind."""
 
+import json
 import sqlite3
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,7 +13,7 @@ _SCHEMA = """
     PRAGMA synchronous = FULL;
     BEGIN EXCLUSIVE;
     CREATE TABLE IF NOT EXISTS decisions (
-        number INTEGER PRIMARY KEY, mark TEXT, text TEXT, key TEXT,
+        number INTEGER PRIMARY KEY, mark TEXT, text TEXT, keys TEXT,
         is_random INTEGER, is_undone INTEGER, is_learned INTEGER
     );
     COMMIT;
@@ -24,8 +25,8 @@ class Decision(NamedTuple):
     mark: int
     """The text's fingerprint."""
     text: str
-    key: str | None
-    """None for a row that was skipped."""
+    keys: tuple[str, ...]
+    """Its categories; none for a row that was skipped."""
     is_random: bool
     is_undone: bool = False
     is_learned: bool = False
@@ -49,7 +50,10 @@ class Journal:
             if error.sqlite_errorname == "SQLITE_BUSY":
                 raise ModelError(f"Another review of {model} is running. Stop it first.") from None
             raise ModelError(f"Cannot keep decisions in {self.file}: {error}.") from None
-        self.decisions = [Decision(number, int(mark), *rest) for number, mark, *rest in rows]
+        self.decisions = [
+            Decision(number, int(mark), text, tuple(json.loads(keys)), *rest)
+            for number, mark, text, keys, *rest in rows
+        ]
 
     @property
     def standing(self) -> list[Decision]:
@@ -59,8 +63,8 @@ class Journal:
     def pending(self) -> list[Decision]:
         return [each for each in self.decisions if not each.is_learned]
 
-    def add(self, mark: int, text: str, key: str | None, is_random: bool) -> None:
-        self._write([Decision(len(self.decisions), mark, text, key, is_random)])
+    def add(self, mark: int, text: str, keys: tuple[str, ...], is_random: bool) -> None:
+        self._write([Decision(len(self.decisions), mark, text, keys, is_random)])
 
     def undo(self, decision: Decision) -> None:
         self._write([decision._replace(is_undone=True, is_learned=False)])
@@ -77,7 +81,10 @@ class Journal:
             self.file.unlink(missing_ok=True)
 
     def _write(self, decisions: list[Decision]) -> None:
-        rows = [(number, str(mark), *rest) for number, mark, *rest in decisions]
+        rows = [
+            (number, str(mark), text, json.dumps(keys), *rest)
+            for number, mark, text, keys, *rest in decisions
+        ]
         try:
             with self._database:
                 self._database.executemany("REPLACE INTO decisions VALUES (?,?,?,?,?,?,?)", rows)

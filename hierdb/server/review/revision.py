@@ -15,6 +15,9 @@ ROWS_SCORED = 100_000
 """In a longer feed, the share filed is estimated from so many."""
 ROWS_QUEUED = 200
 
+Labels = dict[int, tuple[str, ...]]
+"""The keys of a text's categories, by its fingerprint."""
+
 
 class Revision:
     def __init__(self, file: Path, resources: Resources, feed: Feed) -> None:
@@ -22,7 +25,9 @@ class Revision:
         with private_copy(file, resources) as self.model:
             self.executor, self.promise = executor_of(self.model), self.model.promise()
         with self.model.snapshot().cursor() as cursor:
-            self.labels: dict[int, str] = dict(scripts.run(cursor, "review/labels").fetchall())
+            decided = scripts.run(cursor, "review/labels").fetchall()
+        self.labels: Labels = {mark: tuple(keys) for mark, keys in decided}
+        self.is_multi_label = self.model.snapshot().is_multi_label
         self.name = self.model.snapshot().revision
 
         rows = feed.order[:ROWS_SEARCHED]

@@ -18,7 +18,7 @@ from hierdb.errors import ModelError
 from hierdb.read.layout import Layout, Source
 from hierdb.server.review.feed import Feed
 from hierdb.server.review.journal import Decision, Journal
-from hierdb.server.review.revision import Revision
+from hierdb.server.review.revision import Labels, Revision
 from hierdb.store.connection import Resources
 from hierdb.store.sampled import refuse_sample
 from hierdb.store.settings import check_full, is_older_format
@@ -41,10 +41,10 @@ class Session:
         self.revision = Revision(file, resources, feed)
         self.turn = self._next_turn()
 
-    def decide(self, key: str | None) -> None:
+    def decide(self, keys: tuple[str, ...]) -> None:
         assert self.turn
         row, is_random = self.turn
-        self.journal.add(int(self.feed.marks[row]), self.feed.text(row), key, is_random)
+        self.journal.add(int(self.feed.marks[row]), self.feed.text(row), keys, is_random)
         self.turn = self._next_turn()
 
     def undo(self) -> None:
@@ -54,14 +54,14 @@ class Session:
             row = self.feed.row_of(last.mark)
             self.turn = self._next_turn() if row is None else Turn(row, bool(last.is_random))
 
-    def labels(self) -> dict[int, str]:
+    def labels(self) -> Labels:
         """What people have decided, by fingerprint, whether the model has it yet or not."""
         labels = self.revision.labels.copy()
         for each in self.journal.pending:
             if each.is_undone:
                 labels.pop(each.mark, None)
-            elif each.key:
-                labels[each.mark] = each.key
+            elif each.keys:
+                labels[each.mark] = each.keys
         return labels
 
     def learn(self) -> None:
@@ -74,7 +74,7 @@ class Session:
             self.file,
             self._resources,
             forgotten=[each.mark for each in pending if each.is_undone],
-            taught=[Labelled(d.text, d.key) for d in standing if d.key and not d.is_random],
+            taught=[Labelled(d.text, d.keys) for d in standing if d.keys and not d.is_random],
             sampled=sampled,
         )
         revision = Revision(self.file, self._resources, self.feed)
@@ -85,7 +85,7 @@ class Session:
 
     def _next_turn(self) -> Turn | None:
         feed, labels, standing = self.feed, self.labels(), self.journal.standing
-        met = labels.keys() | {each.mark for each in standing if not each.key}
+        met = labels.keys() | {each.mark for each in standing if not each.keys}
         suggested = (row for row in self.revision.queue if int(feed.marks[row]) not in met)
         texts = self._texts_sampled(labels)
         every = RANDOM_EVERY if texts < AMPLE_SAMPLE else RANDOM_EVERY_ONCE_AMPLE
@@ -94,10 +94,10 @@ class Session:
             return by_chance[0]
         return next((Turn(row, False) for row in suggested), by_chance[0] if by_chance else None)
 
-    def _texts_sampled(self, labels: dict[int, str]) -> int:
+    def _texts_sampled(self, labels: Labels) -> int:
         """How many different texts the random order has before the first that is still to ask."""
         feed = self.feed
-        skipped = {each.mark for each in self.journal.standing if each.is_random and not each.key}
+        skipped = {each.mark for each in self.journal.standing if each.is_random and not each.keys}
         for count, place in enumerate(feed.firsts):
             if (mark := int(feed.marks[feed.order[place]])) not in labels and mark not in skipped:
                 return count
@@ -109,10 +109,10 @@ class Session:
         texts = self._texts_sampled(labels)
         rows = feed.order[: feed.firsts[texts] if texts < len(feed.firsts) else None]
         counts = Counter(feed.marks[rows].tolist())
-        sample = {each.mark: Labelled(each.text, each.key) for each in random}
+        sample = {each.mark: Labelled(each.text, each.keys) for each in random}
         for row in rows[feed.firsts[:texts]].tolist():
             mark = int(feed.marks[row])
-            sample[mark] = Labelled(feed.text(row), labels.get(mark), counts[mark])
+            sample[mark] = Labelled(feed.text(row), labels.get(mark, ()), counts[mark])
         return list(sample.values())
 
 

@@ -22,6 +22,7 @@ def card(session: Session) -> dict[str, Any] | None:
     return {
         "row": row,
         "is_random": is_random,
+        "takes_several": session.revision.is_multi_label,
         "identical": int(feed.sizes[feed.groups[row]]),
         "text": text[:CHARACTERS_SHOWN],
         "columns": [
@@ -35,7 +36,7 @@ def card(session: Session) -> dict[str, Any] | None:
 
 def last_decision(session: Session) -> dict[str, Any] | None:
     for last in session.journal.standing[-1:]:
-        return {"text": last.text[:100], "category": last.key and printed(last.key)}
+        return {"text": last.text[:100], "categories": list(map(printed, last.keys))}
     return None
 
 

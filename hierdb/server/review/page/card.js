@@ -1,7 +1,8 @@
 // The row to decide. The page moves on only when the server has saved a decision.
 
 import { SEPARATOR, byId, count, element, latestOnly } from "../page/common.js";
-import { showOptions } from "./options.js";
+import { option, showOptions } from "./options.js";
+import { pickLikely, picked, toggle } from "./picked.js";
 import { updateProgress } from "./progress.js";
 import { ask } from "./server.js";
 
@@ -13,9 +14,27 @@ let busy = false;
 export const load = () => step("turn");
 export const undo = () => step("undo", {});
 
-// A category of null skips the row.
-export function decide(category) {
-  if (card && category !== undefined) step("decide", { row: card.row, category });
+// No category at all skips the row.
+export function decide(categories) {
+  if (card) step("decide", { row: card.row, categories });
+}
+
+// Where a row takes several categories, choosing one only ticks it.
+export function choose(category) {
+  if (!card || busy || category === undefined) return;
+  if (!card.takes_several || category === NOWHERE) return decide([category]);
+  toggle(category);
+  if (byId("search").value) leaveSearch();
+}
+
+export function tick() {
+  if (card?.takes_several) choose(option());
+}
+
+export function accept() {
+  if (byId("search").value.trim()) choose(option());
+  else if (picked.size) decide([...picked]);
+  else if (option()) decide([option()]);
 }
 
 // Keys that come while a step is under way were meant for no row that has been seen.
@@ -38,8 +57,10 @@ function show({ card: next, last }) {
   byId("card").hidden = !card;
   byId("done").hidden = Boolean(card);
   byId("undo").disabled = !last;
-  const chosen = last?.category?.split(SEPARATOR).at(-1);
-  byId("last").textContent = last ? `Last: ${last.text} \u2192 ${chosen ?? "skipped"}` : "";
+  const chosen = last?.categories.map((path) => path.split(SEPARATOR).at(-1)).join(", ");
+  byId("last").textContent = last ? `Last: ${last.text} \u2192 ${chosen || "skipped"}` : "";
+  document.body.classList.toggle("several", Boolean(card?.takes_several));
+  pickLikely(card?.takes_several ? card.options.filter(({ category }) => category !== NOWHERE) : []);
   leaveSearch();
   updateProgress();
   if (!card) return;
@@ -57,13 +78,13 @@ function show({ card: next, last }) {
 export function leaveSearch() {
   byId("search").value = "";
   byId("search").blur();
-  if (card) showOptions(card.options, decide);
+  if (card) showOptions(card.options, choose);
 }
 
 const search = latestOnly(byId("problem"), async (signal) => {
   const typed = byId("search").value.trim();
   const found = typed ? await ask("search", { query: { typed }, signal }) : card?.options;
-  if (found && typed === byId("search").value.trim()) showOptions(found, decide);
+  if (found && typed === byId("search").value.trim()) showOptions(found, choose);
 });
 
 // Enter must take what was typed, even if it comes before the results do.

@@ -1,16 +1,16 @@
 // Start the page, and bind its keys and buttons.
 
 import { byId } from "../page/common.js";
-import { NOWHERE, decide, leaveSearch, load, searching, undo } from "./card.js";
+import { NOWHERE, accept, choose, decide, leaveSearch, load, searching, tick, undo } from "./card.js";
 import { moveMark, option } from "./options.js";
 import { followProgress } from "./progress.js";
 import { ask } from "./server.js";
 
 const BUTTONS = {
-  accept: () => searching.then(() => decide(option())),
+  accept: () => searching.then(accept),
   find: () => byId("search").focus(),
-  nowhere: () => decide(NOWHERE),
-  skip: () => decide(null),
+  nowhere: () => decide([NOWHERE]),
+  skip: () => decide([]),
   undo,
 };
 const WHILE_SEARCHING = {
@@ -21,7 +21,8 @@ const WHILE_SEARCHING = {
 };
 const KEYS = {
   ...WHILE_SEARCHING,
-  ...Object.fromEntries([..."123456789"].map((digit) => [digit, () => decide(option(digit - 1))])),
+  ...Object.fromEntries([..."123456789"].map((digit) => [digit, () => choose(option(digit - 1))])),
+  " ": tick,
   "/": BUTTONS.find,
   n: BUTTONS.nowhere,
   s: BUTTONS.skip,
@@ -43,7 +44,7 @@ document.onkeydown = (event) => {
     if (key === "Enter" || key === "Escape") target.blur();
     return;
   }
-  if (key === "Enter" && target.matches("button")) return;
+  if ((key === "Enter" || key === " ") && target.matches("button")) return;
   const action = (isSearching ? WHILE_SEARCHING : KEYS)[key.toLowerCase()];
   if (!action) return;
   event.preventDefault();

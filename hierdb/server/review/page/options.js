@@ -1,6 +1,7 @@
 // The categories to choose among, and the mark that Enter accepts.
 
 import { SEPARATOR, byId, element, note, percent, span } from "../page/common.js";
+import { showPicked } from "./picked.js";
 
 let shown = [];
 let marked = 0;
@@ -13,6 +14,7 @@ export function showOptions(options, choose) {
   byId("options").replaceChildren(...(items.length ? items : [note("No category comes to mind. Search for one.")]));
   marked = 0;
   moveMark(0);
+  showPicked();
 }
 
 export function moveMark(steps) {

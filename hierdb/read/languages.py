@@ -1,0 +1,24 @@
+"""Which of a vocabulary's languages names its categories."""
+
+import re
+from collections import Counter
+
+# The stemmers' names for languages, and RDF's.
+_LANGUAGE_TAGS = dict(
+    pair.split("=")
+    for pair in re.split(
+        r"\s+",
+        """arabic=ar armenian=hy basque=eu catalan=ca czech=cs danish=da dutch=nl english=en
+        esperanto=eo estonian=et finnish=fi french=fr german=de greek=el hindi=hi hungarian=hu
+        indonesian=id irish=ga italian=it lithuanian=lt nepali=ne norwegian=no persian=fa polish=pl
+        portuguese=pt romanian=ro russian=ru serbian=sr spanish=es swedish=sv tamil=ta turkish=tr
+        yiddish=yi""",
+    )
+)
+
+
+def ranked_languages(labels: Counter[str], asked: str) -> list[str]:
+    """The one asked for comes first if it has most of the `labels`; then the most complete."""
+    tag = _LANGUAGE_TAGS.get(asked.lower(), asked.lower())
+    is_usable = 2 * labels[tag] > max(labels.values(), default=0)
+    return sorted(labels, key=lambda each: (not (is_usable and each == tag), -labels[each], each))

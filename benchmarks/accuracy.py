@@ -12,6 +12,7 @@ USUAL_SETS = {
     "few": "naics icd10cm amazon_toys esco_jobs odp_pages",
     "variants": "naics icd10cm odp_pages",
     "strangers": "naics icd10cm uhtt_products",
+    "padded": "20news odp_pages amazon_toys naics",
     "calibrated": "esco_jobs amazon_toys naics wordnet_glosses 20news",
 }
 

@@ -19,6 +19,7 @@ import hierdb
 
 MIN_CONFIDENCE, TEST_ROWS = 0.9, 4000
 SAMPLE_ROWS, PRECISIONS = 1000, (0.8, 0.9, 0.95)
+PADDING, FRONT = Path("/usr/share/common-licenses/GPL-3"), (150, 450, 2000)
 WHEN_SURE = f"filed at {MIN_CONFIDENCE}", "broader", "precision of both"
 
 
@@ -33,7 +34,7 @@ def built(data: DataSet, examples: Any, **options: Any) -> Iterator[hierdb.Model
 
 def measured(data: DataSet, examples: Any, test: Any, **options: Any) -> hierdb.Evaluation:
     with built(data, examples, **options) as model:
-        return model.evaluate(test)[0]
+        return model.evaluate(test, separator=options.get("separator"))[0]
 
 
 def confidence_cells(found: hierdb.Evaluation) -> list[str]:
@@ -136,3 +137,20 @@ def calibrated(sets: list[DataSet]) -> None:
             after = hierdb.calibrate(model, sample).evaluate(test)[0].calibration_error
             cells = [lessons.filed(model, test, each) for each in PRECISIONS]
         report.row(data.name, f"{before:.3f} / {after:.3f}", *cells)
+
+
+def padded(sets: list[DataSet]) -> None:
+    """Exact accuracy when each test text gets a random stretch of a licence before or after it."""
+    words, draw = PADDING.read_text().split(), random.Random(0)
+
+    def stretch(size: int) -> str:
+        start = draw.randrange(len(words) - size)
+        return " ".join(words[start : start + size])
+
+    report.header("set", "as it is", *(f"after {size:,} words" for size in FRONT), "before 450")
+    for data in sets:
+        rows = lessons.rows_of(data.test)
+        tests = [rows, *([(f"{stretch(n)} {text}", path) for text, path in rows] for n in FRONT)]
+        tests.append([(f"{text} {stretch(450)}", path) for text, path in rows])
+        with built(data, data.train) as model:
+            report.row(data.name, *(f"{model.evaluate(test)[0].exact:.3f}" for test in tests))

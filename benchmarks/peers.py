@@ -7,7 +7,7 @@ import json
 import subprocess
 import sys
 from argparse import ArgumentParser
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -63,20 +63,28 @@ def python_in(environment: Path) -> Path:
     return python
 
 
+def recalled(
+    kept: Path, python: Callable[[], Path], module: str, task: str, *arguments: object
+) -> dict[str, float]:
+    """A probe's figures from the file `kept`, which a run of it writes if it is missing."""
+    if not kept.exists():
+        print(f"Running {kept.stem}", file=sys.stderr)
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept.write_text(json.dumps(probe(module, task, *arguments, python=python())))
+    return json.loads(kept.read_text())
+
+
 def scores(data: DataSet, environment: Path, cache: Path) -> Iterator[PeerScore]:
     import pyarrow.parquet as pq
 
     is_large = pq.read_metadata(data.train).num_rows > NAPKINXC_MOST_ROWS
     fingerprint = data.fingerprint()
-    cache.mkdir(parents=True, exist_ok=True)
     for peer, features in product(["PECOS"] if is_large else ["PECOS", "napkinXC"], FEATURES):
-        kept = cache / f"{data.name}.{peer}.{features}.{fingerprint}.json"
-        if not kept.exists():
-            print(f"{data.name}: running {peer} on {features}", file=sys.stderr)
-            arguments = peer, features, data.language, data.train, data.test
-            figures = probe("peer_accuracy", "score", *arguments, python=python_in(environment))
-            kept.write_text(json.dumps(figures))
-        figures = json.loads(kept.read_text())
+        figures = recalled(
+            cache / f"{data.name}.{peer}.{features}.{fingerprint}.json",
+            lambda: python_in(environment),
+            *("peer_accuracy", "score", peer, features, data.language, data.train, data.test),
+        )
         yield PeerScore(peer, features, figures["exact"], figures["micro_f1"])
 
 

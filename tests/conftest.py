@@ -10,7 +10,7 @@ import hierdb
 from hierdb.blend.spec import DEFAULT_EMBEDDING
 from hierdb.blend.train.vectors.general import general_table
 from hierdb.demo import EXAMPLES
-from tests.samples import goods
+from tests.samples import goods, tagged
 
 pytest_plugins = ["tests.programs"]
 
@@ -46,6 +46,13 @@ def calibrated(tmp_path_factory):
     file = tmp_path_factory.mktemp("calibrated") / "goods.duckdb"
     with hierdb.build(file, goods(0, 400, noise=0.05)) as model:
         yield hierdb.calibrate(model, goods(1, 1000))
+
+
+@pytest.fixture(scope="session")
+def multi_label(tmp_path_factory):
+    """A model of goods that have several categories. Tests share it."""
+    with hierdb.build(tmp_path_factory.mktemp("tags") / "tags.duckdb", tagged(0, 400)) as model:
+        yield model
 
 
 @pytest.fixture(scope="session")

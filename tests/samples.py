@@ -54,3 +54,25 @@ def goods(seed, size, noise=0.3):
         text = " ".join(f"k{kind}w{rng.randrange(8)}" for kind in kinds)
         found[f"{text} s{seed}"] = GOODS[truth]
     return list(found.items())
+
+
+def tagged(seed, size, noise=0.15):
+    """Rows of texts with one to three categories, each of which gives the text three words."""
+    rng, parts, found = random.Random(seed), iter(goods(seed, 3 * size, noise)), []
+    for _ in range(size):
+        chosen = [next(parts) for _ in range(rng.randint(1, 3))]
+        text = " ".join(words for words, _ in chosen)
+        found += [(text, path) for path in sorted({path for _, path in chosen})]
+    return found
+
+
+def label_sets(rows):
+    sets = {}
+    for text, path in rows:
+        sets.setdefault(text, set()).add(path)
+    return sets
+
+
+def filler(seed, size):
+    """Words that say nothing about the goods."""
+    return " ".join(random.Random(seed).choices(WORDS, k=size))

@@ -143,7 +143,7 @@ class HierDBClassifier(ClassifierMixin, BaseEstimator):
         return answers_beside(X, texts, self._answers(texts, k, self.min_confidence))
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of the rows whose whole path is right. For sets of labels, the rows' mean F1."""
+        """The share of the rows whose whole path is right; for sets of labels, their mean F1."""
         if self._gives_sets:
             return float(np.average(self._f1_scores(X, y), weights=sample_weight))
         paths = self._best_paths(X)

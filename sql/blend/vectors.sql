@@ -40,7 +40,9 @@ _sums AS (
     SELECT
         text_id, unnest([true, false]) AS meanings_only,
         unnest([meanings, list_transform(
-            list_zip(meanings, features), lambda pair: coalesce(pair[1], 0) + coalesce(pair[2], 0)
+            -- DuckDB 1.4 crashes on zipping a list that is NULL in every row.
+            list_zip(coalesce(meanings, []), coalesce(features, [])),
+            lambda pair: coalesce(pair[1], 0) + coalesce(pair[2], 0)
         )]) AS total
     FROM _parts
 )

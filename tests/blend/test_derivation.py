@@ -118,10 +118,12 @@ def test_signals_and_each_sources_part_of_an_explanation(trained, seed):
         assert {name: row[name] for name in expected} == pytest.approx(expected, abs=1e-4)
 
 
-def test_the_networks_gradients():
+@pytest.mark.parametrize("multi_label", [False, True])
+def test_the_networks_gradients(multi_label):
     rng = np.random.default_rng(0)
     texts, candidates, width, hidden, penalty = 6, 4, 3, network.HIDDEN, 0.1
     right = np.eye(candidates + 1, candidates, dtype=bool)[rng.integers(0, candidates + 1, texts)]
+    right |= multi_label & (rng.random(right.shape) < 0.3)
     inputs, base = rng.normal(size=(texts, candidates, width)), rng.normal(size=right.shape)
     lists = network.Lists(inputs, base, right, rng.random(right.shape))
     shapes = (width, hidden + 1), hidden + 1, hidden
@@ -137,10 +139,14 @@ def test_the_networks_gradients():
         )
         nearness = (odds * lists.nearness).sum(axis=1) / odds.sum(axis=1)
         size = (weights**2).sum() + (output**2).sum()
+        if multi_label:
+            chances, nearness = (np.where(right, odds, 1) / (1 + odds)).prod(axis=1), 0
         return np.mean(-np.log(chances) - network.NEARNESS_REWARD * nearness) + penalty * size / 2
 
     for values, found in zip(
-        parameters, network.gradients(parameters, lists, penalty), strict=True
+        parameters,
+        network.gradients(parameters, lists, 1 if multi_label else candidates, penalty),
+        strict=True,
     ):
         for place in np.ndindex(values.shape):
             before = loss()

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 
 import hierdb
-from hierdb.blend.index.reranker import confidences
+from hierdb.blend.index.reranker import reranked
 from hierdb.blend.spec import COLUMN
 from hierdb.blend.train import entities
 from hierdb.blend.train.held_out import HeldOut
@@ -56,17 +56,14 @@ def test_a_known_weight_is_recovered(weight):
     signals = np.zeros((*candidates.shape, len(COLUMN)))
     signals[:, :, [COLUMN["search"], entities.ENTITY]] = rng.random((*candidates.shape, 2))
     reranker = prior_reranker(4, [])
-    blind = confidences(signals, candidates, reranker)
-    odds = (
-        blind
-        / (1 - blind.sum(axis=1, keepdims=True))
-        * np.exp(weight * signals[:, :, entities.ENTITY])
-    )
+    blind = reranked(signals, candidates, reranker)
+    odds = np.exp(blind + weight * signals[:, :, entities.ENTITY])
     odds = np.column_stack([odds, np.ones(len(odds))])  # the last is "none of them"
     shares = odds / odds.sum(axis=1, keepdims=True)
     truths = rng.multinomial(1, shares).argmax(axis=1)
 
-    fitted = entities.with_entities(
-        reranker, HeldOut(candidates, signals, 0 * candidates, truths, truths, 0.0 * candidates)
+    right = candidates == truths[:, None]
+    texts = HeldOut(candidates, signals, 0 * candidates, right, truths, truths, 0.0 * candidates)
+    assert texts.confidences(entities.with_entities(reranker, texts)) == pytest.approx(
+        shares[:, :-1], abs=0.06
     )
-    assert confidences(signals, candidates, fitted) == pytest.approx(shares[:, :-1], abs=0.06)

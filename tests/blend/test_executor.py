@@ -98,7 +98,8 @@ def test_long_lists_are_left_out_of_the_search_alike(build):
     assert_same_answers(model, [random_text(rng, 100) for _ in range(60)], k=3)
     searched = """
         WITH t AS (SELECT 0 AS text_id, string_agg(word, ' ') AS text FROM _hierdb.words),
-        s AS (FROM _hierdb.placed_words('t')), p AS (FROM _hierdb.understood_words('s')),
+        l AS (FROM _hierdb.text_words('t')), o AS (FROM _hierdb.openings('l')),
+        s AS (FROM _hierdb.placed_words('o')), p AS (FROM _hierdb.understood_words('s')),
         q AS (FROM _hierdb.text_features('p')),
         w AS (FROM _hierdb.blend_postings('q', NULL))
         SELECT count(*) / (SELECT count(*) FROM q) FROM _hierdb.searched_features('q', 'w', NULL)

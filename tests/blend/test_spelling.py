@@ -36,7 +36,7 @@ def test_the_commonest_word_that_is_one_edit_away_is_meant(build):
     }
     query = f"""
         WITH texts AS (SELECT unnest({asked}) AS text, text AS text_id),
-        placed AS (FROM _hierdb.placed_words('texts'))
+        split AS (FROM _hierdb.text_words('texts')), placed AS (FROM _hierdb.placed_words('split'))
         SELECT word, meant FROM _hierdb.understood_words('placed')"""
     assert dict(rows(model, query)) == expected
     assert sum(word != meant for word, meant in expected.items()) > 50
@@ -54,7 +54,7 @@ def test_a_code_is_no_typo(build):
     model = build([("a1234", "First"), ("other", "Second")])
     query = """
         WITH texts AS (SELECT 0 AS text_id, 'a1235 othe7' AS text),
-        placed AS (FROM _hierdb.placed_words('texts'))
+        split AS (FROM _hierdb.text_words('texts')), placed AS (FROM _hierdb.placed_words('split'))
         SELECT term FROM _hierdb.understood_words('placed')"""
     assert rows(model, query) == [(None,), (None,)]
     assert_same_answers(model, ["a1235", "othe7"])

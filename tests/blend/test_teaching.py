@@ -71,13 +71,14 @@ def test_a_fit_that_does_worse_than_the_prior_is_dropped(monkeypatch):
     rng = np.random.default_rng(0)
     candidates = np.tile(np.arange(4, dtype=np.int32), (400, 1))
     signals = rng.random((*candidates.shape, len(COLUMN)))
+    truths, right = candidates[:, 0], candidates < 0
     texts = HeldOut(
-        candidates, signals, 0 * candidates, candidates[:, 0], rng.random(400), 0.0 * candidates
+        candidates, signals, 0 * candidates, right, truths, rng.random(400), 0.0 * right
     )
     order = texts.scores(reranker.prior_reranker(4, [])).argsort(axis=1)
-    texts = texts._replace(truths=order[:, -1])
+    texts = texts._replace(truths=order[:, -1], right=candidates == order[:, -1:])
 
-    def wild(lists):
+    def wild(lists, rivals):
         shapes = (lists.inputs.shape[2], network.HIDDEN + 1), network.HIDDEN + 1, network.HIDDEN
         return network.Parameters(*(rng.normal(0, 0.2, shape) for shape in shapes))
 
@@ -86,11 +87,12 @@ def test_a_fit_that_does_worse_than_the_prior_is_dropped(monkeypatch):
     assert (texts.scores(fitted).argmax(axis=1) == order[:, -1]).all()
 
 
-def test_texts_filed_twice_do_not_turn_the_ranking_round(build):
-    model = build([(text, f"{top} > {path}") for top in ("Web", "Store") for text, path in SHOP])
-    first, second = model.classify("wireless earbuds", k=2)
+@pytest.mark.parametrize(("multi_label", "low", "high"), [(False, 0.25, 0.6), (None, 0.6, 1)])
+def test_texts_filed_twice_do_not_turn_the_ranking_round(build, multi_label, low, high):
+    twice = [(text, f"{top} > {path}") for top in ("Web", "Store") for text, path in SHOP]
+    first, second = build(twice, multi_label=multi_label).classify("wireless earbuds", k=2)
     assert first.category.endswith("Headphones") and second.category.endswith("Headphones")
-    assert 0.25 < first.confidence < 0.6
+    assert low < first.confidence < high
 
 
 def test_a_small_model_answers_after_any_update_as_a_build_would(build):

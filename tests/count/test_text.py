@@ -84,5 +84,5 @@ def test_a_long_run_of_marks_is_composed_in_short_stretches(build, tmp_path):
     (tmp_path / "rows.csv").write_text(f"text,path\n{text},Marks\nsaw,Tools\n", "utf-8")
     model = build(tmp_path / "rows.csv")
     assert_same_answers(model, [text, text + " saw"])
-    composed = model.engine()._reader.lexicon.alphabet.composed(text)
+    composed = model.engine()._lexicon.alphabet.composed(text)
     assert max(map(len, composed.split("\N{COMBINING GRAPHEME JOINER}"))) < 30

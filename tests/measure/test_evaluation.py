@@ -36,7 +36,7 @@ def test_a_text_with_several_categories(build):
     assert result.exact == pytest.approx(1 / 3)
     one, three, _ = result.at_k
     assert (one.precision, one.recall) == pytest.approx((1 / 2, 1 / 4))
-    assert (three.precision, three.recall) == pytest.approx((1 / 3, 1 / 2))
+    assert (three.precision, three.recall) == pytest.approx((1 / 2, 1 / 2))  # of two answers
     assert result.candidates_span_top_levels == pytest.approx(2 / 3)
 
 

@@ -33,13 +33,14 @@ class Review(httpx.Client):
 
 
 @pytest.fixture
-def model(tmp_path):
+def model(tmp_path, request):
+    examples = getattr(request, "param", None) or goods(0, 100, noise=0)
     taxonomy = [
         {"path": path, "code": f"C{number:02}", "description": f"About {path.lower()}"}
         for number, path in enumerate(GOODS)
     ]
     file = tmp_path / "m.duckdb"
-    hierdb.build(file, goods(0, 100, noise=0), taxonomy=taxonomy).close()
+    hierdb.build(file, examples, taxonomy=taxonomy).close()
     return file
 
 

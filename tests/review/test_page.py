@@ -4,7 +4,8 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from tests.samples import GOODS, goods
+import hierdb
+from tests.samples import GOODS, goods, rows, tagged
 
 TRUTH = dict(goods(1, 300, noise=0))
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -106,3 +107,33 @@ def test_text_stays_text_and_the_end_is_shown(opened):
 
         page.goto(page.url.partition("#")[0])
         expect(page.locator("#problem")).to_contain_text("Open the whole link")
+
+
+@pytest.mark.parametrize("model", [tagged(0, 100, noise=0)], indirect=True)
+def test_a_row_of_a_multi_label_model_takes_several_categories(opened, model):
+    feed = [f"k0w1 k0w2 k0w3 k5w1 k5w2 k5w3 k9w{number}" for number in range(4)]
+    with opened(feed) as page:
+        picked, last = page.locator("#picked li"), page.locator("#last")
+        assert {"Food 0", "Tools 1"} <= set(picked.all_text_contents())
+        for place, name in enumerate(page.locator("#options b").all_text_contents()):
+            if name != "Food 0" and name in picked.all_text_contents():
+                page.keyboard.press(str(place + 1))
+        for key in ("/", *"c07", "Enter"):
+            page.keyboard.press(key)
+        expect(picked).to_have_text(["Food 0", "Tools 3"])
+        taught = press(page, "Enter")
+        expect(last).to_contain_text("Food 0, Tools 3")
+        first = sorted(picked.all_text_contents())
+        sampled = press(page, "Enter")
+        expect(last).to_contain_text(", ".join(first))
+        with page.expect_download() as download:
+            page.click("#download")
+        with download.value.path().open(encoding="utf-8-sig", newline="") as file:
+            filed = [(row["title"], row["category"]) for row in csv.DictReader(file)]
+    assert [path for text, path in filed if text == taught] == [GOODS[0], GOODS[7]]
+    assert len(filed) == 4 + len(first)
+    with hierdb.open(model) as learned:
+        found = learned.classify(taught, 5, min_confidence=0.9)
+        assert {each.category for each in found} == {GOODS[0], GOODS[7]}
+        held = rows(learned, f"FROM _hierdb.calibration_sample WHERE text = '{sampled}'")
+        assert len(held) == len(first)

@@ -120,9 +120,8 @@ def test_only_its_own_page_can_read_or_write(reviewing, model, cli):
         assert "frame-ancestors 'none'" in page.headers["content-security-policy"]
 
         assert review.post("/decide", json=decision | {"row": -1}).status_code == 409
-        assert (
-            review.post("/decide", json=decision | {"categories": ["Nonsense"]}).status_code == 400
-        )
+        for wrong in (["Nonsense"], GOODS[:2]):
+            assert review.post("/decide", json=decision | {"categories": wrong}).status_code == 400
         second = cli("review", model, "--input", "feed.csv", "--text", "title", status=1)
         assert "Another review" in second.stderr
         assert review.card() == card

@@ -117,3 +117,14 @@ def test_the_api_docs_need_no_other_host(page):
     page.get_by_role("link", name="API docs").click()
 
     expect(page.locator(".opblock-summary-path", has_text="/classify_many")).to_be_visible()
+
+
+def test_a_multi_label_model_shows_every_likely_category(chromium, serving, multi_label):
+    with serving(multi_label.file) as client, chromium.new_page() as page:
+        page.goto(str(client.base_url))
+        page.fill("#min-confidence", "50")
+        page.fill("#text", "k0w1 k0w2 k0w3 k1w1 k1w2 k1w3")
+        expect(page.locator("#answer .best")).to_have_count(2)
+        expect(page.locator("#candidates")).to_contain_text("its likeliest candidate")
+        shares = page.locator("#candidates .share").all_text_contents()
+        assert max(float(share.strip("<>%")) for share in shares) <= 100

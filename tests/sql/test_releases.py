@@ -9,7 +9,7 @@ import pytest
 
 from hierdb.methods import METHODS
 from hierdb.store.scripts import ROOT
-from tests.samples import goods, rows
+from tests.samples import filler, goods, rows
 
 TEXTS = ["Wireless EARBUDS", "Pixel 8 cases", "Crème brûlée 苹果 pans", "zzqx", None]
 INBOX = f"""CREATE TEMP TABLE inbox AS
@@ -111,3 +111,21 @@ def test_a_precision_files_as_in_python(duckdb_client, calibrated):
     assert flat(found) == pytest.approx(flat(expected.drop_columns("text").to_pylist()), abs=2e-6)
     assert set(expected["status"].to_pylist()) == {"filed", "review"}
     assert "hierdb calibrate" in refused
+
+
+def test_a_multi_label_model_reads_long_texts_as_in_python(multi_label, duckdb_client):
+    assert multi_label.info()["vectors"] == "trained, with no general words"
+    for text in ("Toys 2 or tools 3", f"{filler(0, 700)} toys 1 k3w1 k3w2"):
+        asked = f"('{text}', k := 3, min_confidence := 0.01)"
+        inbox = f"CREATE TEMP TABLE inbox AS SELECT 1 AS id, '{text}' AS text"
+        _, one, many = duckdb_client(
+            [
+                inbox,
+                f"SELECT category, confidence FROM classify{asked}",
+                f"SELECT category, confidence FROM classify_table{asked.replace(text, 'inbox')}",
+            ],
+            multi_label.file,
+            "read-only",
+        )
+        expected = multi_label.classify(text, 3, min_confidence=0.01)
+        assert one == many == [pytest.approx(list(each[:2]), abs=1e-5) for each in expected]

@@ -31,28 +31,29 @@ FROM query_table(split)
 LEFT JOIN _keywords USING (text_id);
 
 -- The same for the others: a few that are as long as titles, and then those that start further in.
+-- They are joined to their words, since slicing in a lambda would copy the whole text for each.
 CREATE OR REPLACE MACRO _hierdb.further_passages(split) AS TABLE
-WITH _starts AS (
+WITH _long AS MATERIALIZED (FROM query_table(split) WHERE len(words) > _hierdb.short_text_words()),
+_starts AS (
     SELECT
-        text_id, words,
-        list_filter(
-            range(_hierdb.passage_steps()[1], _hierdb.early_words(), _hierdb.passage_steps()[1])
-                || range(_hierdb.early_words(), len(words), _hierdb.passage_steps()[2]),
-            lambda start: start < len(words) - _hierdb.shortest_passage()
-        ) AS starts
-    FROM query_table(split)
-    WHERE len(words) > _hierdb.short_text_words()
+        text_id, len(words) - _hierdb.shortest_passage() AS last,
+        list_transform(_hierdb.title_words(), lambda _: 0)
+            || range(
+                _hierdb.passage_steps()[1], least(last, _hierdb.early_words()), _hierdb.passage_steps()[1]
+            )
+            || range(_hierdb.early_words(), last, _hierdb.passage_steps()[2]) AS starts
+    FROM _long
 ),
-_cut AS (
+_places AS (
     SELECT
-        text_id,
-        list_transform(_hierdb.title_words(), lambda size: words[:size]) || list_transform(
-            starts, lambda start: words[start + 1:start + _hierdb.words_read()[1]]
-        ) AS passages
-    FROM _starts
+        text_id, number,
+        unnest(range(start, start + coalesce(_hierdb.title_words()[number], _hierdb.words_read()[1]))) AS place
+    FROM (SELECT text_id, unnest(starts) AS start, unnest(range(1, len(starts) + 1)) AS number FROM _starts)
 )
-SELECT _hierdb.passage_id(text_id, generate_subscripts(passages, 1)) AS text_id, unnest(passages) AS words
-FROM _cut;
+SELECT _hierdb.passage_id(text_id, number) AS text_id, list(word ORDER BY place) AS words
+FROM _places
+JOIN (SELECT text_id, unnest(words) AS word, unnest(range(len(words))) AS place FROM _long) USING (text_id, place)
+GROUP BY _places.text_id, number;
 
 CREATE OR REPLACE MACRO _hierdb.penalty(passage) AS _hierdb.passage_penalties()[CASE
     WHEN _hierdb.is_opening(passage) THEN 1

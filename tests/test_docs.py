@@ -85,3 +85,8 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
     }
     assert [each for found in targets.values() for each in found if not each.exists()] == []
     assert {page.resolve() for page in pages[1:]} <= targets[README]
+
+
+def test_the_multi_label_page_runs(tmp_path, as_by_default):
+    printed = shell("".join(examples("multi-label.md", "sh")), tmp_path)
+    assert sorted(re.findall(r"(\w+) +[\d.]+ +filed", printed)) == ["Transport", "Weather"]

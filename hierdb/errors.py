@@ -12,14 +12,22 @@ class InputError(HierDBError):
 
 
 class MissingColumns(InputError):
-    """A table lacks the columns asked for. `options` would probably read it."""
+    """A table lacks the columns asked for. `guesses` has those for each option that is needed."""
 
-    def __init__(self, problem: str, options: list[str]) -> None:
-        super().__init__(problem, options)
-        self.problem, self.options = problem, options
+    def __init__(self, problem: str, guesses: dict[str, list[str]]) -> None:
+        super().__init__(problem, guesses)
+        self.problem, self.guesses = problem, guesses
+
+    @property
+    def options(self) -> list[str]:
+        """Those that would read it, or none if any is in doubt."""
+        pairs = [(option, name) for option, names in self.guesses.items() for name in names]
+        return [word for pair in pairs for word in pair] if all(self.guesses.values()) else []
 
     def __str__(self) -> str:
-        return f"{self.problem} Say which to read, for example: {shlex.join(self.options)}"
+        if self.options:
+            return f"{self.problem} Say which to read, for example: {shlex.join(self.options)}"
+        return f"{self.problem} Say which to read with {' and '.join(self.guesses)}."
 
 
 class ModelError(HierDBError):

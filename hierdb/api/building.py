@@ -1,5 +1,7 @@
 """Build a model: read, count, derive, learn."""
 
+import logging
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Unpack
@@ -19,6 +21,8 @@ from hierdb.store import scripts
 from hierdb.store.connection import Connection, Resources
 from hierdb.store.settings import write_settings
 from hierdb.store.writing import new_model
+
+log = logging.getLogger(__name__)
 
 
 def build(
@@ -97,8 +101,12 @@ def _stage(
 ) -> None:
     listing = None
     if taxonomy is not None:
-        listing = read_taxonomy(taxonomy, layout, language)
+        listing = read_taxonomy(taxonomy, layout.for_taxonomy(alone=not sources), language)
         staging.store_taxonomy(connection, listing)
     if sources:
         rows = read_examples(sources, layout, listing, closed=listing is not None)
+        if isinstance(sources[0], str | os.PathLike):  # a program knows its own tables
+            found, doubts = rows.describe()
+            log.info("%s", found)
+            rows.notes += doubts
         staging.stage_examples(connection, rows)

@@ -20,6 +20,8 @@ class Columns(TypedDict, total=False):
     """What stands between the levels of a path."""
     table: str | None
     """The table of a DuckDB file, or the sheet of a workbook."""
+    header_row: int | None
+    """The line or row of the header, from 1. With 0, the columns are called 1, 2 and so on."""
     encoding: str | None
     odp_filter: bool
     """Prepare ODP or Curlie data as the papers do."""

@@ -57,7 +57,11 @@ def add(
     resources = Resources(threads, memory)
     with changing(model, resources) as connection:
         if taxonomy is not None:
-            listing = read_taxonomy(taxonomy, layout, read_settings(connection)["language"])
+            listing = read_taxonomy(
+                taxonomy,
+                layout.for_taxonomy(alone=not sources),
+                read_settings(connection)["language"],
+            )
             (staging.store_taxonomy if prune else staging.extend_taxonomy)(connection, listing)
         if sources:
             known, closed = staging.known_categories(connection), staging.is_closed(connection)

@@ -78,10 +78,10 @@ def classify(
         given = [_decoded(text) for text in texts] if texts else source or "-"
         batches = opened.classify_batches(given, **request, **vars(columns))
         if texts or not has_status or opened.info()["format_version"] == 1:
-            out.write(batches)
+            out.write(batches, source)
         else:
             statuses = Counter[str]()
-            out.write(_counting(batches, statuses))
+            out.write(_counting(batches, statuses), source)
             say(_counts(statuses))
 
 

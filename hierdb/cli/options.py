@@ -44,6 +44,9 @@ class TextColumns:
     table: Annotated[
         str | None, Option(metavar="NAME", help="The sheet of a workbook, or a DuckDB table.")
     ] = None
+    header_row: Annotated[
+        int | None, Option(metavar="N", min=0, help="The row of the header; 0 if there is none.")
+    ] = None
     encoding: Annotated[
         str | None, Option(metavar="NAME", help="The encoding of a text file, such as cp1252.")
     ] = None
@@ -94,10 +97,13 @@ class Output:
         """Refuse to write over one of the command's own inputs."""
         protect(self.output, *inputs)
 
-    def write(self, rows: Any) -> None:
+    def write(self, rows: Any, classified: Path | None = None) -> None:
+        """A workbook that was `classified` gets the answers in new columns."""
         from hierdb.present.rows import write_rows
+        from hierdb.read.files import InputFile
 
-        write_rows(rows, self.format, self.output, raw_cells=self.raw_cells)
+        original = (InputFile(classified, str(classified)), None) if classified else None
+        write_rows(rows, self.format, self.output, raw_cells=self.raw_cells, original=original)
 
 
 def protect(output: Path | None, *inputs: Path | None) -> None:
@@ -108,6 +114,8 @@ def protect(output: Path | None, *inputs: Path | None) -> None:
 
 def with_command(error: MissingColumns, arguments: list[str]) -> str:
     """The error, and the command as it was typed but with the options that it suggests."""
+    if not error.options:
+        return str(error)
     kept, words = [], iter(arguments)
     for word in words:
         name, equals, _ = word.partition("=")

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, cast
 
 from hierdb.errors import UsageError
-from hierdb.present.formats.cells import Rows, Target, escape_controls, pages
+from hierdb.present.formats.cells import Original, Rows, Target, escape_controls, pages
 from hierdb.store.access import Access
 
 # Each format's module and function; modules are imported on use, as some are slow to load.
@@ -28,7 +28,12 @@ _OTHER_EXTENSIONS = {"ndjson": "jsonl", "pq": "parquet", "tab": "tsv", "txt": "t
 
 
 def write_rows(
-    batches: Rows, format: str | None, output: Path | None = None, *, raw_cells: bool = False
+    batches: Rows,
+    format: str | None,
+    output: Path | None = None,
+    *,
+    raw_cells: bool = False,
+    original: Original | None = None,
 ) -> None:
     """Write to `output`, whole or not at all, or else to stdout."""
     if output is None:
@@ -48,7 +53,7 @@ def write_rows(
                 with gzip.GzipFile("", "wb", 6, stream) as packed:
                     stream_rows(batches, format, cast(IO[bytes], packed), raw_cells=raw_cells)
             else:
-                stream_rows(batches, format, stream, raw_cells=raw_cells)
+                stream_rows(batches, format, stream, raw_cells=raw_cells, original=original)
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -64,9 +69,16 @@ def format_of(format: str | None, output: Path | None) -> str | None:
     return format
 
 
-def stream_rows(batches: Rows, format: str, stream: IO[bytes], *, raw_cells: bool = False) -> None:
+def stream_rows(
+    batches: Rows,
+    format: str,
+    stream: IO[bytes],
+    *,
+    raw_cells: bool = False,
+    original: Original | None = None,
+) -> None:
     """Write to a binary stream, and leave it open."""
-    _write(batches, format, Target(stream, raw_cells=raw_cells))
+    _write(batches, format, Target(stream, False, raw_cells, original))
 
 
 def _write(batches: Rows, format: str, target: Target) -> None:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,10 +11,7 @@ from hierdb.errors import InputError, MissingColumns
 from hierdb.limits import MAX_NAME_CHARACTERS, MAX_TEXT_BYTES, MAX_TEXT_CHARACTERS, TEXT_LIMITS
 from hierdb.read.rows import Request, Rows
 
-HEADER_SEARCH_ROWS = 30
-LEVEL_COLUMN = re.compile(r"(?:level|lvl|tier|l|cat|category|categorylevel)(\d+)")
-_LIKELY_TEXT = re.compile(r"text|title|name|desc|body|content|summary|abstract|product$")
-_LIKELY_PATH = re.compile(r"path|categor|label|class|topic|subject|taxonomy|code")
+_LEVEL_COLUMN = re.compile(r"(?:level|lvl|tier|l|cat|category|categorylevel)(\d+)(?:name)?")
 
 
 def plain(name: str) -> str:
@@ -23,31 +20,19 @@ def plain(name: str) -> str:
     return re.sub(r"[\s_\ufeff\u200b-]+", "", name.casefold())
 
 
+def level_columns(names: Iterable[str]) -> list[str]:
+    """Those such as `Level 1` and `tier2`, from the top level down."""
+    numbered = {name: int(m[1]) for name in names if (m := _LEVEL_COLUMN.fullmatch(plain(name)))}
+    return sorted(numbered, key=numbered.__getitem__)
+
+
 def count_wanted(names: Iterable[str], request: Request) -> int:
     return len({plain(name) for name in names} & {plain(name) for name in request.columns})
 
 
-def find_header(rows: Sequence[Sequence[str]], request: Request) -> int:
-    """The index of the header among a file's first rows; titles and notes may precede it."""
-    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    wanted = [count_wanted(row, request) for row in rows]
-    # A cell that happens to read "text" must not turn the data above it into a title.
-    possible = [
-        index
-        for index in range(len(rows))
-        if wanted[index] > 1
-        or filled[index] > max(filled[:index], default=0)
-        or (wanted[index] and max(filled) == 1 and is_gap_or_note(rows[index - 1]))
-    ]
-    return max(possible, key=lambda index: (wanted[index], filled[index] > 1), default=0)
-
-
-def is_gap_or_note(cells: Sequence[str]) -> bool:
-    """Whether a row is of the kind that stands just above a header."""
-    return bool(re.match(r"$|#|sep=", "".join(cells).strip()))
-
-
-def choose_table(tables: dict[str, Sequence[str]], request: Request, name: str, kind: str) -> str:
+def choose_table(
+    tables: Mapping[str, Sequence[str]], request: Request, name: str, kind: str
+) -> str:
     """Which of a file's tables or sheets, given with their columns, is to be read."""
     asked = request.layout.table
     named = [table for table in tables if table == asked]
@@ -81,10 +66,11 @@ def find_columns(found: Sequence[str], request: Request, name: str) -> list[int]
         if not matches:
             missing.append(wanted)
     if missing:
+        texts = request.layout.text or ("text",)
         raise MissingColumns(
             f"{name} has no column {' or '.join(map(repr, missing))}. "
             f"Its header has: {listing(found)}.",
-            _likely_options(found, missing, request),
+            {"--text" if each in texts else "--path": [] for each in missing},
         )
     return positions
 
@@ -92,26 +78,6 @@ def find_columns(found: Sequence[str], request: Request, name: str) -> list[int]
 def listing(names: Sequence[str]) -> str:
     shown = ", ".join(repr(name[:60]) for name in names[:40])
     return shown + (f" and {len(names) - 40} more" if len(names) > 40 else "")
-
-
-def _likely_options(found: Sequence[str], missing: list[str], request: Request) -> list[str]:
-    """A guess at --text and --path, for whichever of the two was not found."""
-    text_names = request.layout.text or ("text",)
-    taken = {plain(name) for name in request.columns}
-    names = [n for n in found if n.isprintable() and 0 < len(n) <= 60 and plain(n) not in taken]
-    paths: list[str] = []
-    if lacks_path := not set(missing) <= set(text_names):
-        paths = [name for name in names if LEVEL_COLUMN.fullmatch(plain(name))]
-        paths = paths or [name for name in names if _LIKELY_PATH.search(plain(name))][:1]
-        paths = paths or names[-1:]
-    options = []
-    if set(missing) & set(text_names):
-        others = [name for name in names if name not in paths]
-        texts = [name for name in others if _LIKELY_TEXT.search(plain(name))] or others[-1:]
-        options += ["--text", *(texts[:1] or ["COL"])]
-    for name in paths or ["COL"] * lacks_path:
-        options += ["--path", name]
-    return options
 
 
 def is_list(column: pa.Array) -> bool:

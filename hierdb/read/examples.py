@@ -15,26 +15,23 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hierdb.errors import InputError
-from hierdb.paths import KEY_SEPARATOR, NOWHERE, SEPARATOR
+from hierdb.paths import KEY_SEPARATOR, NOWHERE
 from hierdb.read import odp_filter
-from hierdb.read.columns import find_columns, joined_text
+from hierdb.read.columns import joined_text, level_columns, plain
+from hierdb.read.guessing import located
 from hierdb.read.known import KnownCategories
-from hierdb.read.labels import (
-    SUBJECT_MARK,
-    URI,
-    BadLabel,
-    choose_separator,
-    clean_name,
-    label_column,
-    mend_names,
-    mend_spacing,
-    split_label,
-    to_key,
-)
+from hierdb.read.labels import SUBJECT_MARK, URI, BadLabel, clean_name, label_column, shown, to_key
 from hierdb.read.layout import Layout, Source
-from hierdb.read.remarks import Label, describe_skipped, describe_twins, describe_unknown
+from hierdb.read.remarks import (
+    Label,
+    describe_odd_names,
+    describe_skipped,
+    describe_twins,
+    describe_unknown,
+)
 from hierdb.read.rows import Request, Rows
 from hierdb.read.sources import read_rows, source_name
+from hierdb.read.spellings import Spellings
 from hierdb.read.subjects import by_subject
 from hierdb.read.weights import row_weights
 
@@ -53,6 +50,9 @@ class Examples:
         self.notes: list[str] = []
         self._layout = layout
         self._known = known
+        self._names = ", ".join(map(source_name, sources))
+        self._columns: tuple[Sequence[str], ...] = layout.text, layout.path
+        """Those of the texts and of the paths, in the source that was read last."""
         self._labels: list[Label] = []
         self._skipped: Counter[str] = Counter()
         self._spool = tempfile.SpooledTemporaryFile(SPOOL_MEMORY_BYTES)  # noqa: SIM115
@@ -62,7 +62,7 @@ class Examples:
                     self._resolve(self._set_aside(source, spool), source_name(source))
             if layout.odp_filter:
                 self._filter()
-            self._check(closed, ", ".join(map(source_name, sources)))
+            self._check(closed)
             self.notes += describe_twins(self._labels, known)
         except BaseException as error:
             self._spool.close()
@@ -80,27 +80,51 @@ class Examples:
         return dict(+self._skipped)
 
     def __iter__(self) -> Iterator[pa.RecordBatch]:
-        keys = pa.array([label.key or None for label in self._labels], pa.string())
+        keys = pa.array(self.keys_by_number(), pa.list_(pa.string()))
         with self._spool:
             self._spool.seek(0)
             for spooled in pa.ipc.open_stream(self._spool):
-                columns = [spooled["text"], keys.take(spooled["label"]), spooled["weight"]]
-                yield pa.record_batch(columns, self.schema).drop_null()
+                own = keys.take(spooled["label"])
+                rows = spooled.take(pc.list_parent_indices(own))
+                yield pa.record_batch([rows["text"], own.flatten(), rows["weight"]], self.schema)
+
+    def keys_by_number(self) -> list[list[str]]:
+        keys: list[list[str]] = [[] for _ in self._labels]
+        for label in filter(lambda label: label.key, self._labels):
+            keys[label.number].append(label.key)
+        return keys
+
+    def describe(self) -> tuple[str, list[str]]:
+        """What came out, and any doubts about it."""
+        keys = {label.key: label for label in self._labels if label.key}
+        deepest = keys[max(keys, key=lambda key: key.count(KEY_SEPARATOR))]
+        texts, paths = (", ".join(map(repr, names)) for names in self._columns)
+        found = (
+            f"{self._names}: texts from {texts} and categories from {paths}. "
+            f"The deepest is {shown(deepest.key)}, as for {deepest.sample!r}."
+        )
+        return found, describe_odd_names(keys.keys() - self._known.keys, self._names)
 
     def __del__(self) -> None:
         self._spool.close()
 
     def _set_aside(self, source: Source, spool: pa.RecordBatchStreamWriter) -> dict[str, Label]:
         name = source_name(source)
-        text_names = self._layout.text or ("text",)
-        request = Request("examples", self._layout, text_names + (self._layout.path or ("path",)))
-        labels: dict[str, Label] = {}
-        weight = () if self._layout.weight is None else (self._layout.weight,)
-        for given in read_rows(source, replace(request, columns=request.columns + weight)):
+        layout, labels = self._layout, dict[str, Label]()
+        text_names, weight = (
+            layout.text or ("text",),
+            () if layout.weight is None else (layout.weight,),
+        )
+        wanted = Request("examples", layout, text_names + (layout.path or ("path",)) + weight)
+        for given in read_rows(source, wanted):
             if not len(given.batch):
                 continue
-            rows = by_subject(given, self._layout, name)
-            positions = find_columns(rows.batch.schema.names, request, name)
+            rows = by_subject(given, layout, name)
+            path_names = layout.path or _usual_path_columns(rows.batch.schema.names)
+            request = replace(wanted, columns=text_names + path_names)
+            positions = located(rows, request, name)
+            found = [given.batch.schema.names[position] for position in positions]
+            self._columns = found[: len(text_names)], found[len(text_names) :]
             texts = pc.utf8_trim_whitespace(joined_text(rows, positions[: len(text_names)], name))
             spellings = label_column(rows, positions[len(text_names) :], name)
             weights = row_weights(rows, request, name)
@@ -146,19 +170,14 @@ class Examples:
                 self._settle(label, label.key.split(KEY_SEPARATOR), name)
             elif not label.key:
                 paths[spelling] = label
-        separator = self._layout.separator or choose_separator(
-            paths, name, known.known_levels if known.keys else None
-        )
-        split = {spelling: split_label(spelling, separator) for spelling in paths}
-        if not self._layout.separator and separator == SEPARATOR:
-            joined = [names for text, names in split.items() if not text.startswith(KEY_SEPARATOR)]
-            mend_spacing(joined, known.keys)
-        elif not self._layout.separator:
-            self.notes.append(f"{name}: read '{separator}' as the separator between levels.")
-        if not known.keys:  # otherwise the known spellings decide
-            mend_names(split.values())
-        for spelling, label in paths.items():
-            self._settle(label, split[spelling], name)
+        spellings = Spellings(name, self._layout.separator, known)
+        found = spellings.paths(paths, one_each=len(self._columns[1]) > 1)
+        self.notes += spellings.notes
+        for spelling, (first, *others) in found.items():
+            self._settle(paths[spelling], first, name)
+            for names in others:
+                self._labels.append(replace(paths[spelling]))
+                self._settle(self._labels[-1], names, name)
 
     def _settle(self, label: Label, names: list[str], source: str) -> None:
         try:
@@ -176,7 +195,7 @@ class Examples:
             if not key:
                 self._skipped["ODP filter"] += label.rows
 
-    def _check(self, closed: bool, names: str) -> None:
+    def _check(self, closed: bool) -> None:
         unknown = [
             label
             for label in self._labels
@@ -193,7 +212,12 @@ class Examples:
         if not self.rows:
             reasons = ", ".join(f"{reason}: {count:,}" for reason, count in self.skipped.items())
             detail = f" (rows skipped for {reasons})" if reasons else ""
-            raise InputError(f"No examples in {names or 'the input'}{detail}.")
+            raise InputError(f"No examples in {self._names or 'the input'}{detail}.")
+
+
+def _usual_path_columns(names: Sequence[str]) -> tuple[str, ...]:
+    has_path = "path" in map(plain, names)
+    return ("path",) if has_path or len(levels := level_columns(names)) < 2 else tuple(levels)
 
 
 def read_examples(

@@ -1,5 +1,6 @@
 """Opens a file, gzipped or not, or a pipe, and turns its bytes into blocks of whole lines."""
 
+import codecs
 import gzip
 import io
 import json
@@ -19,6 +20,10 @@ from hierdb.limits import MAX_DOCUMENT_BYTES, MAX_LINE_BYTES
 BLOCK_CHARACTERS = 4 * 2**20
 HEAD_BYTES = 2**18
 STDIN = "-"
+_USUAL_ENCODINGS = {
+    "cp1252": "Excel on Western Windows needs --encoding windows-1252",
+    "mac-roman": 'a "Macintosh" CSV needs --encoding mac-roman',
+}
 
 
 @dataclass(frozen=True)
@@ -126,9 +131,11 @@ class InputFile:
                     raise InputError(f"{self.name}, line {line}: longer than {limit} MB.")
 
     def _wrong_encoding(self, place: str) -> InputError:
+        failed = codecs.lookup(self.encoding).name
+        usual = [hint for name, hint in _USUAL_ENCODINGS.items() if name != failed]
         return InputError(
             f"{place}: the text is not {self.encoding.removesuffix('-sig').upper()}. Save it as "
-            "UTF-8, or name its encoding, as in --encoding windows-1252."
+            f"UTF-8, or name the encoding that it was saved in: {', or '.join(usual)}."
         )
 
 

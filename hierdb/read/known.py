@@ -8,6 +8,7 @@ from functools import cached_property
 import pyarrow as pa
 
 from hierdb.paths import KEY_SEPARATOR, NOWHERE, printed
+from hierdb.read.contents import is_code
 
 
 class KnownCategories:
@@ -52,8 +53,10 @@ class KnownCategories:
 
     def nearest(self, key: str) -> str | None:
         """The known path or code that a mistyped one most resembles."""
+        if is_code(key):  # one digit makes another code, but a spreadsheet drops zeros
+            alike = [code for code in self.by_code if _without_zeros(code) == _without_zeros(key)]
+            return alike[0] if len(alike) == 1 else None
         spellings = {printed(known).casefold(): printed(known) for known in self.keys}
-        spellings |= {code.casefold(): code for code in self.by_code}
         wanted = printed(key).casefold()[:200]
         for known in sorted(self.keys):  # a bare name, given without its ancestors
             if known.rpartition(KEY_SEPARATOR)[2].casefold() == wanted:
@@ -98,6 +101,10 @@ def _is_filled(table: pa.Table, column: str) -> bool:
 def _loose(key: str) -> str:
     """Underscores count as spacing, since fastText's labels cannot hold a space."""
     return re.sub(r"[\s_]+", "", printed(key).casefold())
+
+
+def _without_zeros(code: str) -> str:
+    return re.sub(r"^0+|\.0*$|(?<=\.\d)0+$|\W", "", code).casefold()
 
 
 def _letter_pairs(text: str) -> set[str]:

@@ -5,10 +5,12 @@ A source that gives the levels one by one needs no separator. Its labels are the
 of Annif's subjects is its URI and its name, either of which may be empty, each after SUBJECT_MARK.
 """
 
+import json
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Sequence
 from itertools import chain
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,9 +19,11 @@ from hierdb.errors import InputError
 from hierdb.limits import MAX_NAME_CHARACTERS, MAX_PATH_DEPTH
 from hierdb.paths import KEY_SEPARATOR, SEPARATOR, printed
 from hierdb.read.columns import as_lists, column_text, is_list
+from hierdb.read.contents import share
 from hierdb.read.rows import Rows
 
 SUBJECT_MARK = "\x1e"
+_NAME_KEYS = "name", "label", "title", "Name", "Label", "Title", "path", "category"
 URI = re.compile(r"[a-z][a-z0-9+.-]*://\S+|urn:\S+", re.IGNORECASE)
 _SPACED = re.compile(r"\s>(?:\s|$)")
 _OTHER_SEPARATORS = re.compile(r"(?<=\S)\s*(::|>>|->|[>/|\\»›→])(?=\s*\S)")
@@ -53,7 +57,17 @@ def label_column(rows: Rows, positions: Sequence[int], name: str) -> pa.Array:
         lists = as_lists(first)
         lists = pa.ListArray.from_arrays(lists.offsets, _without_mark(lists.values))
         return pc.binary_join_element_wise("", pc.binary_join(lists, KEY_SEPARATOR), KEY_SEPARATOR)
+    if is_list(first):  # of paths or of records, which are then read as in a cell of CSV
+        lists = (json.dumps(each, default=str) if each else "" for each in first.to_pylist())
+        return pa.array(lists, pa.string())
     return column_text(rows, positions[0], name).fill_null("")
+
+
+def name_in(item: Any) -> str:
+    """The name of a level that JSON gives as a value or as a record."""
+    if isinstance(item, dict):
+        return next((name_in(item[key]) for key in _NAME_KEYS if item.get(key)), "")
+    return "" if item is None else str(item)
 
 
 def _without_mark(names: pa.Array) -> pa.Array:
@@ -102,7 +116,7 @@ def choose_separator(
         return SEPARATOR
     labels = [label for label in labels if label.strip() and not URI.fullmatch(label)]
     samples = {found: label for label in labels for found in _OTHER_SEPARATORS.findall(label)}
-    if not samples:
+    if not samples or (list(samples) == ["/"] and share("/" in each for each in labels) < 0.02):
         return SEPARATOR
     if known_levels:
         fit = {
@@ -125,8 +139,12 @@ def choose_separator(
 def _slashes_make_a_tree(labels: Sequence[str]) -> bool:
     """Whether slashes are more than the odd `TV/Audio` in a flat list."""
     paths = {tuple(split_label(label, "/")) for label in labels} - {()}
-    tops_are_shared = len({names[0] for names in paths}) < len(paths)
-    return tops_are_shared or 2 * sum(len(names) > 1 for names in paths) > len(paths)
+    if len({names[0] for names in paths}) < len(paths):
+        return True
+    # As in "50 litre/minute", where only the first name has a capital.
+    are_levels = (names[1:] and names[0].islower() >= names[1].islower() for names in paths)
+    ends = [names[-1] for names in paths if names[1:]]
+    return share(are_levels) > 0.5 and len(set(ends)) == len(ends)
 
 
 def mend_names(paths: Collection[list[str]]) -> None:

@@ -19,6 +19,12 @@ _LANGUAGE_TAGS = dict(
 
 def ranked_languages(labels: Counter[str], asked: str) -> list[str]:
     """The one asked for comes first if it has most of the `labels`; then the most complete."""
-    tag = _LANGUAGE_TAGS.get(asked.lower(), asked.lower())
-    is_usable = 2 * labels[tag] > max(labels.values(), default=0)
-    return sorted(labels, key=lambda each: (not (is_usable and each == tag), -labels[each], each))
+    wanted = _LANGUAGE_TAGS.get(asked.lower(), asked.lower())
+    bases = {tag: tag.partition("-")[0].lower().replace("nb", "no") for tag in labels}
+    totals: Counter[str] = Counter()
+    for tag, count in labels.items():
+        totals[bases[tag]] += count
+    is_usable = 2 * totals[wanted] > max(totals.values(), default=0)
+    return sorted(
+        labels, key=lambda t: (not (is_usable and bases[t] == wanted), -totals[bases[t]], t)
+    )

@@ -33,7 +33,7 @@ def read(source: Source, request: Request) -> Iterator[Rows]:
 
 def _arrow(source: Source, request: Request) -> Iterator[Rows]:
     if isinstance(source, pa.Table):
-        return _columns(list(zip(source.column_names, source.columns, strict=True)), request)
+        return _table(source)
     if not isinstance(source, pa.Array | pa.ChunkedArray) and not hasattr(type(source), "dtype"):
         reader = pa.RecordBatchReader.from_stream(source)
         return numbered(reader, reader.schema)
@@ -46,7 +46,10 @@ def _columns(columns: list[tuple[Any, Any]], request: Request) -> Iterator[Rows]
     arrays = [_column(name, values, request) for name, values in columns]
     if len({len(array) for array in arrays}) > 1:
         raise InputError(f"{NAME}: the columns differ in length.")
-    table = pa.table(arrays, [str(name) for name, _ in columns])
+    return _table(pa.table(arrays, [str(name) for name, _ in columns]))
+
+
+def _table(table: pa.Table) -> Iterator[Rows]:
     if any(array.num_chunks > 1 + len(table) // 1000 for array in table.columns):
         table = table.combine_chunks()
     return numbered(table.to_batches(BATCH_ROWS), table.schema)

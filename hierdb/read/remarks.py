@@ -1,11 +1,14 @@
 """What users are told about their labels as a whole: unknown ones, and near twins."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
+from hierdb.paths import KEY_SEPARATOR
+from hierdb.read.contents import is_code
 from hierdb.read.known import KnownCategories
-from hierdb.read.labels import shown
+from hierdb.read.labels import URI, shown
 
 UNKNOWN_LABELS_SHOWN = 5
 
@@ -65,6 +68,21 @@ def describe_twins(labels: Iterable[Label], known: KnownCategories) -> list[str]
         + (f" So are {len(twins) - 1:,} more." if len(twins) > 1 else "")
         for twin in twins[:1]
     ]
+
+
+def describe_odd_names(keys: Collection[str], source: str) -> list[str]:
+    """A misread tends to leave bare ids, or pieces of JSON, in place of names."""
+    names = [key.rpartition(KEY_SEPARATOR)[2] for key in keys]
+    if raw := [name for name in names if re.search(r"""^[\[{]\s*["'{\[]|["'}]\]$""", name)]:
+        return [f"{source}: names such as {shown(min(raw))} look like JSON that is cut or damaged."]
+    if names and all(
+        (re.search(r"\d", name) and is_code(name)) or URI.fullmatch(name) for name in names
+    ):
+        return [
+            f"{source}: the categories have only codes, such as {shown(min(names))}, and no names. "
+            "The model learns far more from a --taxonomy of codes and titles."
+        ]
+    return []
 
 
 def _rows(count: int) -> str:

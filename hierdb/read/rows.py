@@ -93,7 +93,7 @@ def text_rows(
             positions, held, size = [], [], 0
         positions.append(position)
         held.append(cells)
-        size += sum(map(len, cells)) + 8 * len(cells)
+        size += len("".join(cells)) + 8 * len(cells)
     yield Rows(_text_batch(held, names), positions, unit)
 
 

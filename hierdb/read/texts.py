@@ -6,19 +6,24 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hierdb.read.columns import find_columns, joined_text
+from hierdb.read.columns import joined_text
+from hierdb.read.guessing import located
 from hierdb.read.layout import Layout, Source
 from hierdb.read.rows import Request
 from hierdb.read.sources import read_rows, source_name
 
 
+def texts_request(layout: Layout) -> Request:
+    return Request("texts", layout, layout.text or ("text",))
+
+
 def read_texts(source: Source, layout: Layout) -> Iterator[tuple[pa.RecordBatch, pa.Array]]:
     """Batches of the input's own columns, each with its rows' texts; at least one batch."""
     name = source_name(source)
-    request = Request("texts", layout, layout.text or ("text",))
+    request = texts_request(layout)
     positions = None
     for rows in read_rows(source, request):
-        positions = positions or find_columns(rows.batch.schema.names, request, name)
+        positions = positions or located(rows, request, name)
         yield _without_views(rows.batch), joined_text(rows, positions, name)
 
 
@@ -28,7 +33,9 @@ def has_text(texts: pa.Array) -> np.ndarray:
 
 def _without_views(batch: pa.RecordBatch) -> pa.RecordBatch:
     """Polars hands over string views, whose rows Arrow can neither repeat nor filter."""
-    schema = pa.schema([field.with_type(_plain_type(field.type)) for field in batch.schema])
+    schema = pa.schema(
+        [field.with_type(_plain_type(field.type)) for field in batch.schema], batch.schema.metadata
+    )
     return batch if schema == batch.schema else batch.cast(schema)
 
 

@@ -13,7 +13,7 @@ def beside(own: pa.RecordBatch, answers: pa.Table) -> pa.RecordBatch:
     for name in answers.column_names[1:]:
         columns.append(answers[name].combine_chunks())
         names.append(free_name(name, names))
-    return pa.RecordBatch.from_arrays(columns, names)
+    return pa.RecordBatch.from_arrays(columns, names, metadata=own.schema.metadata)
 
 
 def free_name(name: str, taken: list[str]) -> str:

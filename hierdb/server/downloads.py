@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from fastapi.responses import StreamingResponse
 
-from hierdb.present.formats.cells import Rows
+from hierdb.present.formats.cells import Original, Rows
 from hierdb.present.rows import stream_rows
 from hierdb.server import limits
 
@@ -18,12 +18,14 @@ MEDIA_TYPES = {
 }
 
 
-def download(rows: Rows, stem: str, format: str, *, raw_cells: bool = False) -> StreamingResponse:
+def download(
+    rows: Rows, stem: str, format: str, *, raw_cells: bool = False, original: Original | None = None
+) -> StreamingResponse:
     # Written whole before any is sent, so that a late error cannot pass for a shorter file.
     result = tempfile.TemporaryFile()  # noqa: SIM115
     if format == "csv":
         result.write(codecs.BOM_UTF8)  # by which Excel knows the encoding
-    stream_rows(rows, format, result, raw_cells=raw_cells)
+    stream_rows(rows, format, result, raw_cells=raw_cells, original=original)
     name = quote(f"{stem}.{format}", safe="", errors="replace")
     headers = {
         "content-disposition": f"attachment; filename*=UTF-8''{name}",

@@ -8,10 +8,11 @@ from fastapi.responses import StreamingResponse
 
 from hierdb.present.formats.cells import as_text, values
 from hierdb.read.files import InputFile
+from hierdb.read.guessing import likely_text, sample_of
 from hierdb.server import limits, schemas
 from hierdb.server.downloads import MEDIA_TYPES, download
 from hierdb.server.shared import Live, check_answers, taking_turns
-from hierdb.server.uploads import read_upload, saved_body
+from hierdb.server.uploads import capped, read_upload, saved_body
 
 PREVIEW_ROWS = 3
 PREVIEW_CHARACTERS = 200
@@ -36,6 +37,7 @@ def preview_file(
         tables=upload.sheets,
         table=upload.sheet,
         columns=upload.rows.column_names,
+        likely_text=likely_text(sample_of(upload.batches[0])),
         rows=upload.rows.num_rows,
         first_rows=[
             [as_text(cell)[:PREVIEW_CHARACTERS] for cell in row]
@@ -62,4 +64,6 @@ def classify_file(
     format = asked.format or ("xlsx" if InputFile(content, asked.name).is_workbook else "csv")
     batches = live.using(asked.method).classify_batches(rows, text=asked.text, **asked.options())
     stem = f"{PurePosixPath(asked.name).stem}-classified"
-    return download(batches, stem, format, raw_cells=asked.raw_cells)
+    return download(
+        batches, stem, format, raw_cells=asked.raw_cells, original=capped(content, asked)
+    )

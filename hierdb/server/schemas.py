@@ -73,6 +73,7 @@ class FileLayout(Strict):
     name: Name = Field("upload", description="What messages and the download call the file.")
     text: list[Name] = Field([], description="The text column, if not `text`. Several are joined.")
     table: Name | None = Field(None, description="The sheet of a workbook.")
+    header_row: int | None = Field(None, ge=0, lt=2**20, description="From 1; 0 if there is none.")
     encoding: Name | None = Field(None, description="The encoding of a CSV file, if not UTF-8.")
 
 
@@ -132,6 +133,7 @@ class Preview(BaseModel):
     tables: list[str] = Field(description="The sheets of a workbook.")
     table: str | None
     columns: list[str]
+    likely_text: list[str] = Field(description="The column that seems to hold the text, if any.")
     rows: int
     first_rows: list[list[str]]
 

@@ -1,19 +1,23 @@
 """What `uploads.py` runs in a process of its own: an uploaded file to rows, within the limits."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import pyarrow as pa
 
 from hierdb.errors import InputError
-from hierdb.read.columns import find_columns
-from hierdb.read.expansion import check_gzip, metered
 from hierdb.read.files import InputFile
-from hierdb.read.formats import delimited, workbook
+from hierdb.read.formats import format_of, read_as, workbook
+from hierdb.read.guessing import located
 from hierdb.read.layout import Layout
-from hierdb.read.rows import Request, Rows
+from hierdb.read.rows import Rows
 from hierdb.read.sources import explaining_failures
+from hierdb.read.texts import texts_request
 from hierdb.server import limits
+
+READ_OTHER_FILES = "database", "curlie"
+"""A DuckDB file's views could read any of the server's."""
 
 
 class Upload(NamedTuple):
@@ -26,21 +30,17 @@ class Upload(NamedTuple):
         return pa.Table.from_batches(self.batches)
 
 
-def unpack(
-    file: InputFile, text: tuple[str, ...], sheet: str | None, any_sheet: bool
-) -> Iterator[Upload]:
+def unpack(file: InputFile, layout: Layout, any_sheet: bool) -> Iterator[Upload]:
     with explaining_failures(file.name):
-        check_gzip(file)
-        if not file.is_workbook and file.is_binary:
+        if (module := format_of(file, texts_request(layout))) in READ_OTHER_FILES:
             raise InputError(f"{file.name} is neither a CSV file nor a workbook.")
         sheets = list(workbook.filled_sheets(file)) if any_sheet and file.is_workbook else []
-        sheet = sheet or next(iter(sheets), None)
-        request = Request("texts", Layout(text=text, table=sheet), text or ("text",))
-        rows = (workbook if file.is_workbook else delimited).read(file, request)
-        batches = list(_within_limits(metered(rows, file, request), file.name))
+        layout = replace(layout, table=layout.table or next(iter(sheets), None))
+        request = texts_request(layout)
+        batches = list(_within_limits(read_as(file, request, module), file.name))
     if not any_sheet:
-        find_columns(batches[0].schema.names, request, file.name)
-    yield Upload(batches, sheets, sheet)
+        located(Rows(batches[0], ()), request, file.name)
+    yield Upload(batches, sheets, layout.table)
 
 
 def _within_limits(source: Iterator[Rows], name: str) -> Iterator[pa.RecordBatch]:

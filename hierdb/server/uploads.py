@@ -1,7 +1,4 @@
-"""Take in an uploaded file, and read it in a process of its own.
-
-Only the CSV and workbook readers are used: a DuckDB file's views could read other files.
-"""
+"""Take in an uploaded file, and read it in a process of its own."""
 
 import tempfile
 from collections.abc import AsyncIterator
@@ -12,6 +9,7 @@ from starlette.requests import ClientDisconnect
 
 from hierdb.read.confinement import Caps, confined
 from hierdb.read.files import InputFile
+from hierdb.read.layout import Layout
 from hierdb.server import limits
 from hierdb.server.schemas import FileLayout
 from hierdb.server.unpacking import Upload, unpack
@@ -32,10 +30,15 @@ async def saved_body(request: Request) -> AsyncIterator[Path]:
         yield path
 
 
-def read_upload(path: Path, layout: FileLayout, *, any_sheet: bool = False) -> Upload:
-    """With `any_sheet`, a workbook's first sheet is read if none is named."""
+def capped(path: Path, layout: FileLayout) -> tuple[InputFile, Caps]:
     file = InputFile(path, layout.name, layout.encoding)
     highest = Caps(limits.MAX_READING_BYTES, limits.MAX_READING_SECONDS)
-    caps = Caps(*map(min, Caps.of(file), highest, strict=True))
-    (upload,) = confined(unpack, file, tuple(layout.text), layout.table, any_sheet, caps=caps)
+    return file, Caps(*map(min, Caps.of(file), highest, strict=True))
+
+
+def read_upload(path: Path, asked: FileLayout, *, any_sheet: bool = False) -> Upload:
+    """With `any_sheet`, a workbook's first sheet is read if none is named."""
+    file, caps = capped(path, asked)
+    layout = Layout(text=tuple(asked.text), table=asked.table, header_row=asked.header_row)
+    (upload,) = confined(unpack, file, layout, any_sheet, caps=caps)
     return upload

@@ -71,15 +71,15 @@ def build(
     return Model(model, threads=threads, memory=memory)
 
 
-def _count(connection: Connection, rows: DataFrame, keys: dict[str, str], sample: int) -> None:
+def _count(
+    connection: Connection, rows: DataFrame, keys: list[tuple[str, str]], sample: int
+) -> None:
     """Give the model the counts of all the documents, and the texts of a sample."""
-    numbers = {key: number for number, key in enumerate(sorted(set(keys.values())))}
+    numbers = {key: number for number, key in enumerate(sorted({key for _, key in keys}))}
     connection.register(
         "work_numbers", pa.table({"key": list(numbers), "number": range(len(numbers))})
     )
-    documents = frames.distinct_documents(
-        rows, {label: numbers[key] for label, key in keys.items()}
-    )
+    documents = frames.distinct_documents(rows, [(label, numbers[key]) for label, key in keys])
     with _kept_on_disk(documents):
         sizes = documents.groupBy("category_id").count().toArrow()
         total = pc.sum(sizes["count"]).as_py()

@@ -52,9 +52,12 @@ class ResolvedLabels(Examples):
         self._spellings: dict[str, Label] = {}
         super().__init__([rows], layout, KnownCategories(taxonomy), closed=taxonomy is not None)
 
-    def keys(self) -> dict[str, str]:
-        """The key of each label whose rows are kept."""
-        return {spelling: label.key for spelling, label in self._spellings.items() if label.key}
+    def keys(self) -> list[tuple[str, str]]:
+        """Each label whose rows are kept, with each of its keys."""
+        keys = self.keys_by_number()
+        return [
+            (text, key) for text, label in self._spellings.items() for key in keys[label.number]
+        ]
 
     def _set_aside(self, source: Source, spool: pa.RecordBatchStreamWriter) -> dict[str, Label]:
         """The texts stay on Spark."""
@@ -71,9 +74,10 @@ class ResolvedLabels(Examples):
         return self._spellings
 
 
-def distinct_documents(rows: DataFrame, ids: dict[str, int]) -> DataFrame:
+def distinct_documents(rows: DataFrame, ids: list[tuple[str, int]]) -> DataFrame:
     """(category_id, text, weight), for the labels that have an id."""
-    known = pa.table({"label": list(ids), "category_id": pa.array(ids.values(), pa.int32())})
+    labels, numbers = zip(*ids, strict=True)
+    known = pa.table({"label": labels, "category_id": pa.array(numbers, pa.int32())})
     # Spark does not fit the number of partitions to the data in a frame that is persisted.
     ((size,),) = rows.select(F.sum(F.octet_length("text"))).collect()
     partitions = max(rows.sparkSession.sparkContext.defaultParallelism, 1 + size // SLICE_BYTES)

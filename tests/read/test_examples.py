@@ -163,11 +163,11 @@ def test_unknown_labels_get_one_summary(examples, save):
 
 
 def test_missing_columns_show_the_options_to_add(examples):
-    table = {"sku": [1], "Product Name": ["a"], "Level 1": ["b"], "Level 2": ["c"]}
+    table = {"sku": [1], "Product Name": ["a"], "Category": ["b"], "Subcategory": ["c"]}
     with pytest.raises(InputError) as raised:
         examples(table)
-    assert "'sku', 'Product Name', 'Level 1', 'Level 2'" in str(raised.value)
-    assert str(raised.value).endswith("--text 'Product Name' --path 'Level 1' --path 'Level 2'")
+    assert "'sku', 'Product Name', 'Category', 'Subcategory'" in str(raised.value)
+    assert str(raised.value).endswith("--text 'Product Name' --path Category --path Subcategory")
 
 
 @pytest.mark.parametrize(

@@ -81,12 +81,10 @@ def test_siblings_of_one_name_stay_apart(taxonomy, save):
     [
         ("id,parent,name\n1,2,A\n2,1,B\n3,,C\n", r"cycle: 'A' \(1\) > 'B' \(2\) > 'A' \(1\)"),
         ("id,parent,name\n1,,A\n2,9,B\n", r"missing parents: 'B' \(2\) has the parent '9'"),
-        ("id,parent,name\n1,,A\n1,,B\n", "line 3: the id '1' is listed twice"),
         ("id,parent,name\n1,,\n", "line 2: no name"),
-        ("code,path\n1,A\n1,B\n", "line 3: 'A' already has the code '1'"),
         ("code,path\n1,A\n2,A\n", "line 3: 'A' already has the code '1'"),
-        ("id,name,above\n1,A,\n2,B,1\n", "needs a column 'path'.*'above'"),
-        ("1,,A\n2,1,B\n", "line 1: several columns, but no header"),
+        ("name,group\nSaws,Tools\nPlanes,Tools\n", "needs a column 'path'.*'group'"),
+        ("Food\nFood > Tea\nFood > Tea, Coffee\n", "line 3: several columns"),
         ("1 - A\n2 - A > B\nA > C\n", "line 3: no code"),
         ("Food\n  Fruit/Veg\n  Nuts\nTools\n", "indentation"),
         ("id,parent,name\n" + "".join(f"{n + 1},{n},A\n" for n in range(70)), "deeper than 64"),
@@ -102,3 +100,71 @@ def test_faults_are_named(taxonomy, save, content, message):
 def test_the_level_columns_of_the_examples_serve_the_taxonomy(taxonomy, save):
     file = save("a.csv", "Dept,Aisle\nFood,Fruit\n")
     assert list(taxonomy(file, path=("Dept", "Aisle"))) == ["Food ~ Fruit"]
+
+
+def test_levels_decide_against_a_parent_and_the_rows_are_named(taxonomy, save, caplog):
+    rows = "1,,Pets,,\n2,1,Pets,Dogs,\n3,1,Pets,Dogs,Pugs\n4,2,Pets,Dgos,Collies\n"
+    found = taxonomy(save("a.csv", f"id,parent,tier 1,tier 2,tier 3\n{rows}"))
+    assert list(found)[2:] == ["Pets ~ Dogs ~ Pugs", "Pets ~ Dogs ~ Collies"]
+    assert "where the parent disagrees with them: line 4, line 5." in caplog.text
+
+
+def test_an_id_on_two_rows_stays_with_the_first(taxonomy, save, caplog):
+    found = taxonomy(save("a.csv", "id,parent,name\n1,,Pets\n1,,Plants\n2,1,Dogs\n"))
+    assert found == {"Pets": "1", "Plants": None, "Pets ~ Dogs": "2"}
+    assert "'1' on line 2 and line 3" in caplog.text
+
+
+def test_a_tree_of_bare_ids_gets_a_word(taxonomy, save, caplog):
+    assert list(taxonomy(save("a.csv", "id,parent\n10,\n20,10\n"))) == ["10", "10 ~ 20"]
+    assert "only codes, such as '10', and no names" in caplog.text
+
+
+def named(*names):
+    return [{"id": name.lower(), "name": name} for name in names]
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"Pets": {"Dogs": ["Pugs"]}},
+        {"Pets": {"Dogs": {"Pugs": None}}},
+        {"1": "Pets", "1.1": "Dogs", "1.1.1": "Pugs"},
+        [
+            {"name": path[-1], "path": named(*path)}
+            for path in (["Pets"], ["Pets", "Dogs"], ["Pets", "Dogs", "Pugs"])
+        ],
+        {
+            "name": "A list",
+            "year": 2031,
+            "rows": [
+                {"code": 10**n // 9, "title": t} for n, t in enumerate(["Pets", "Dogs", "Pugs"], 1)
+            ],
+        },
+        [{"title": "Pets", "subcategories": [{"title": "Dogs", "subcategories": ["Pugs"]}]}],
+    ],
+)
+def test_trees_in_json(taxonomy, save, document):
+    found = taxonomy(save("a.json", json.dumps(document)))
+    assert list(found) == ["Pets", "Pets ~ Dogs", "Pets ~ Dogs ~ Pugs"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        (
+            "a.txt",
+            "All\tPets\tPlants\nPets\tDogs\tCats\tFish\nPlants\tFerns\n",
+            "and then its children",
+        ),
+        ("a.md", "| No. | Path |\n|:---|---|\n| 1 | /Pets |\n", "is a Markdown table.*as CSV"),
+        ("a.xml", "<list>\n<entry><code>1</code></entry></list>", "is XML, but not SKOS.*as CSV"),
+    ],
+)
+def test_another_kind_of_file_is_named_for_what_it_is(taxonomy, save, name, content, message):
+    with pytest.raises(InputError, match=message):
+        taxonomy(save(name, content))
+
+
+def test_an_odd_slash_in_a_long_flat_list_is_no_level(taxonomy):
+    assert "AC/DC" in taxonomy(["AC", "AC/DC", *(f"Band {number}" for number in range(99))])

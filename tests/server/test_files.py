@@ -27,7 +27,7 @@ def test_a_csv_comes_back_with_its_own_cells_and_no_formula(client, shop):
 
     assert reply.content.startswith(b"\xef\xbb\xbf")
     assert reply.headers["content-disposition"].endswith("''my%20%22caf%C3%A9%22-classified.csv")
-    header, *rows = csv.reader(reply.content.decode("utf-8-sig").splitlines())
+    header, *rows = csv.reader(reply.content.decode("utf-8-sig").splitlines(), delimiter=";")
     (best,) = shop.classify("frying pan é")
     assert header == ["sku", "Titel", "'=note", "rank", "category", "confidence"]
     assert [row[:-1] for row in rows] == [
@@ -68,7 +68,7 @@ def test_a_workbook_is_previewed_and_comes_back_as_one(client, shop):
     reply = client.post(
         "/classify_file", params={"table": "Stock", "text": "name"}, content=content
     )
-    _, row = openpyxl.load_workbook(io.BytesIO(reply.content)).active.values
+    _, row = openpyxl.load_workbook(io.BytesIO(reply.content))["Stock"].values
     assert row[:4] == (7, "hiking boots", 1, shop.classify("hiking boots")[0].category)
 
 
@@ -106,3 +106,46 @@ def test_long_rows_are_not_repeated_without_end(client):
     reply = client.post("/classify_file", params={"k": 100}, content="text\n" + "pan " * 10**6)
 
     assert (reply.status_code, "250 MB" in reply.text) == (413, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "text", "rows"),
+    [
+        ("a.txt", b"desk lamp\nsteel pan, 24 cm\nyoga mat\nred wine, dry\ntent\n", "text", 5),
+        ("a.txt", b"desk lamp\nyoga mat\n", "text", 2),
+        ("a.csv", b"Nr;Artikel;Preis, brutto\n01;desk lamp;9,90\n02;tent;80,00\n", "Artikel", 2),
+        ("a.jsonl", b'{"item": "desk lamp"}\n{"item": "tent"}\n', "item", 2),
+        (
+            "a.xlsx",
+            workbook(S=[["Item"], *[[f"lamp {n}"] for n in range(5)], ["tent", "ask"]]),
+            "Item",
+            6,
+        ),
+        (
+            "a.xlsx",
+            workbook(
+                S=[
+                    ["Stock", None, "May"],
+                    [],
+                    ["Supplier name", "No.", "Title"],
+                    *[["X Ltd", 1, "tent"]] * 2,
+                ]
+            ),
+            "Title",
+            2,
+        ),
+    ],
+    ids=["commas", "lines", "semicolons", "json", "side note", "title"],
+)
+def test_the_page_reads_a_file_as_the_command_does(
+    client, shop, tmp_path, name, content, text, rows
+):
+    preview = client.post("/preview_file", params={"name": name}, content=content).json()
+    assert (preview["likely_text"], preview["rows"]) == ([text], rows)
+    asked = {"name": name, "text": text, "format": "csv"}
+    reply = client.post("/classify_file", params=asked, content=content)
+    (tmp_path / name).write_bytes(content)
+    found = shop.classify_many(tmp_path / name, text=text)
+    assert found.column_names[:-3] == preview["columns"] and len(found) == rows
+    assert all(category in reply.text for category in found["category"].drop_null().to_pylist())
+    assert len(reply.text.splitlines()) == rows + 1

@@ -6,14 +6,20 @@ import datetime
 import json
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
+
+from hierdb.read.origin import Origin
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from hierdb.read.confinement import Caps
+    from hierdb.read.files import InputFile
+
 type Rows = Iterable[pa.RecordBatch] | pa.Table | list[dict[str, Any]]
+type Original = tuple[InputFile, Caps | None]  # the file that was classified, and its limits
 type Column = list[Any] | pa.Array
 
 PAGE_ROWS = 50_000
@@ -25,6 +31,7 @@ class Target(NamedTuple):
     stream: IO[bytes]
     is_terminal: bool = False
     raw_cells: bool = False  # CSV and TSV then get no guards against formulas
+    original: Original | None = None
 
     def write(self, text: str) -> None:
         self.stream.write(text.encode(errors="backslashreplace"))
@@ -35,18 +42,11 @@ class Page(NamedTuple):
 
     names: list[str]
     columns: list[Column]
+    origin: Origin = Origin()
 
     @property
     def size(self) -> int:
         return len(self.columns[0]) if self.columns else 0
-
-
-class Spelling(NamedTuple):
-    """How a format spells a cell, and which cells are plain enough for Arrow to spell."""
-
-    cell: Callable[[Any], str]
-    special: str  # a pattern that finds each string which needs more than `quote` around it
-    quote: str = ""
 
 
 def pages(rows: Rows) -> Iterator[Page]:
@@ -61,7 +61,7 @@ def pages(rows: Rows) -> Iterator[Page]:
             yield Page(table.column_names, [column.combine_chunks() for column in table.columns])
     batch: pa.RecordBatch
     for batch in rows:
-        yield Page(batch.schema.names, batch.columns)
+        yield Page(batch.schema.names, batch.columns, Origin.of(batch.schema))
 
 
 def values(column: Column) -> list[Any]:
@@ -78,6 +78,14 @@ def values(column: Column) -> list[Any]:
         return column.to_pylist()
     except ValueError, OverflowError:  # nanoseconds, or a year that Python cannot hold
         return column.cast(pa.string()).to_pylist()
+
+
+def is_plain(column: pa.Array) -> bool:
+    """Whether it holds text or numbers, which Arrow and DuckDB spell as `as_text` does."""
+    import pyarrow as pa
+
+    kinds = pa.string(), pa.large_string(), pa.float32(), pa.float64()
+    return column.type in kinds or pa.types.is_integer(column.type)
 
 
 def _mapping(pairs: list[tuple[Any, Any]]) -> dict[str, Any]:

@@ -2,29 +2,43 @@
 
 from collections.abc import Iterable
 
-from hierdb.present.formats.cells import Page, Spelling, Target, as_json, distinct
-from hierdb.present.formats.lines import spell_lines
-
-_SPELLING = Spelling(as_json, r'["\\\x00-\x1f]', quote='"')
+from hierdb.present.formats.cells import Page, Target, as_json, distinct, is_plain, values
 
 
 def write_lines(pages: Iterable[Page], target: Target) -> None:
-    for page in pages:
-        target.stream.write(_objects(page, before="", after="\n"))
+    for objects in filter(None, map(_objects, pages)):
+        target.write("\n".join(objects) + "\n")
 
 
 def write_array(pages: Iterable[Page], target: Target) -> None:
     is_open = False
-    for page in pages:
-        if objects := _objects(page, before=",\n  ", after=""):
-            target.stream.write(objects if is_open else b"[" + objects[1:])
-            is_open = True
+    for objects in filter(None, map(_objects, pages)):
+        target.write((",\n  " if is_open else "[\n  ") + ",\n  ".join(objects))
+        is_open = True
     target.write("\n]\n" if is_open else "[]\n")
 
 
-def _objects(page: Page, before: str, after: str) -> bytes:
-    joints = [
-        (", " if index else before + "{") + as_json(name) + ": "
-        for index, name in enumerate(distinct(page.names))
-    ]
-    return spell_lines(page, _SPELLING, [*joints, "}" + after])
+def _objects(page: Page) -> list[str]:
+    names = distinct(page.names)
+    if not page.size or isinstance(page.columns[0], list):
+        return [
+            as_json(dict(zip(names, row, strict=True))) for row in zip(*page.columns, strict=True)
+        ]
+    import duckdb
+    import pyarrow as pa
+
+    columns, cells = {}, []
+    column: pa.Array
+    for number, column in enumerate(page.columns):
+        name = f"c{number}"
+        columns[name] = column if is_plain(column) else pa.array(map(as_json, values(column)))
+        if pa.types.is_floating(columns[name].type):  # JSON has no NaN
+            name = f"CASE WHEN isfinite({name}) THEN {name}::VARCHAR END"
+        elif is_plain(column):
+            name = f"to_json({name})::VARCHAR"
+        cells.append(f"?, coalesce({name}, 'null')")
+    keys = [f"{', ' if place else '{'}{as_json(name)}: " for place, name in enumerate(names)]
+    with duckdb.connect() as connection:
+        connection.register("page", pa.table(columns))
+        rows = connection.execute(f"SELECT concat({', '.join(cells)}, '}}') FROM page", keys)
+        return [each for (each,) in rows.fetchall()]

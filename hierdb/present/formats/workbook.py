@@ -3,6 +3,7 @@
 import datetime
 import math
 import tempfile
+import zipfile
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
@@ -11,6 +12,8 @@ import xlsxwriter
 
 from hierdb.errors import UsageError
 from hierdb.present.formats.cells import Page, Target, as_text, values
+from hierdb.read.confinement import confined
+from hierdb.read.files import InputFile
 
 MAX_ROWS = 1_048_576
 MAX_COLUMNS = 16_384
@@ -20,10 +23,24 @@ _DATE_FORMATS = {datetime.date: "yyyy-mm-dd", datetime.datetime: "yyyy-mm-dd hh:
 
 
 def write(pages: Iterable[Page], target: Target) -> None:
+    if target.original and _is_xlsx(target.original[0]):
+        from hierdb.present.formats.own_workbook import answers_by_row, with_answers
+
+        file, caps = target.original
+        (whole,) = confined(with_answers, file, *answers_by_row(pages), caps=caps)
+        target.stream.write(whole)
+        return
     with tempfile.TemporaryDirectory(prefix="hierdb-") as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         with xlsxwriter.Workbook(target.stream, options) as book:
             _fill(book, pages)
+
+
+def _is_xlsx(file: InputFile) -> bool:
+    if not (file.is_workbook and zipfile.is_zipfile(file.path)):
+        return False
+    with zipfile.ZipFile(file.path) as archive:
+        return "xl/workbook.xml" in archive.namelist()
 
 
 def _fill(book: xlsxwriter.Workbook, pages: Iterable[Page]) -> None:

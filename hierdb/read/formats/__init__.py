@@ -1,16 +1,19 @@
 """The table of file formats. Each is a module with `read(file, request)`, which yields rows."""
 
+import csv
 import re
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from itertools import islice, pairwise
 
 from hierdb.errors import InputError
-from hierdb.read.columns import HEADER_SEARCH_ROWS, count_wanted, is_gap_or_note, plain
+from hierdb.read.columns import count_wanted, plain
 from hierdb.read.confinement import confined
+from hierdb.read.contents import share
 from hierdb.read.expansion import check_gzip, metered
 from hierdb.read.files import InputFile, split_lines
 from hierdb.read.formats.folder import file_in, walk
+from hierdb.read.header import SEARCHED_ROWS, is_gap_or_note
 from hierdb.read.rows import Request, Rows
 
 Test = Callable[[InputFile, Request], object]
@@ -71,7 +74,10 @@ def _refuse_binary(file: InputFile, _: Request) -> None:
 
 
 def _is_rdf(file: InputFile, request: Request) -> object:
-    if file.suffix in (".ttl", ".rdf", ".nt", ".n3", ".owl", ".xml"):
+    if (
+        file.suffix in (".ttl", ".rdf", ".nt", ".n3", ".owl", ".xml")
+        or file.first_line[:5] == "<?xml"
+    ):
         return True
     namespace = "http://www.w3.org/2004/02/skos/core#"
     start = re.match(r"[@#<]|PREFIX |BASE ", file.first_line)
@@ -97,21 +103,42 @@ def _is_json(file: InputFile, _: Request) -> object:
 
 def _is_list(file: InputFile, request: Request) -> bool:
     """Whether a file is bare lines: nothing in its name, the options or its start says table."""
-    lines = split_lines(file.sample)[:HEADER_SEARCH_ROWS]
+    lines = split_lines(file.sample)[:SEARCHED_ROWS]
     # A header is the first line, or follows a title. Each comes with the line above it.
     tops = [line for above, line in pairwise(["", *lines]) if is_gap_or_note([above])]
+    if request.layout.header_row is not None:
+        return False
     if request.purpose == "taxonomy":
-        first = next((line for line in lines if not is_gap_or_note([line])), "")
+        lines = [line[:10_000] for line in lines if not is_gap_or_note([line])] or [""]
         return not (
             any(count_wanted(_cells(line), request) > 1 for line in lines)
-            or (">" not in first and count_wanted(_cells(first), request))
+            or (">" not in lines[0] and count_wanted(_cells(lines[0]), request))
             or "path" in map(plain, tops)
+            or _has_columns(lines, file.suffix in _TABLE_SUFFIXES)
         )
-    if request.purpose == "examples" or file.suffix in _TABLE_SUFFIXES or request.layout.text:
+    is_named = [plain(name) for name in request.layout.text] not in ([], ["text"])
+    if request.purpose == "examples" or file.suffix in _TABLE_SUFFIXES or is_named:
         return False
     if plain(file.first_line) == "text":
         return bool(file.suffix)
     return not any(map(_is_header_of_texts, tops[:3]))
+
+
+def _has_columns(lines: list[str], is_named_a_table: bool) -> bool:
+    """Unless its name says so, a file needs more than the commas of `Tea, Coffee`."""
+    if is_named_a_table:
+        return any(share(row[1:] for row in csv.reader(lines, delimiter=d)) > 0.5 for d in ",;\t")
+    return share("\t" in line for line in lines) > 0.5 or all(
+        re.search(r"[,;](?! )", line) for line in lines
+    )
+
+
+def _refuse_markdown(file: InputFile, _: Request) -> None:
+    if re.search(r"^\|.*\|\s*\n\|(\s*:?-{3,}:?\s*\|)+\s*$", file.sample[:5000], re.MULTILINE):
+        raise InputError(
+            f"{file.name} is a Markdown table, which hierdb does not read. Save the table as CSV, "
+            "or give one path a line, as in Food > Fruit."
+        )
 
 
 def _is_header_of_texts(line: str) -> bool:
@@ -140,6 +167,7 @@ FORMATS: list[tuple[Test, str]] = [
     (_is_curlie, "curlie"),
     (_first_line(r"(.*\s)?__label__\S"), "fasttext"),
     (_is_annif, "annif"),
+    (_refuse_markdown, ""),
     (_is_list, "lines"),
 ]
 # Their parsers expand what is compressed, repeated or abbreviated before it can be measured.
@@ -148,14 +176,19 @@ PACKED = ("parquet", "workbook", "skos")
 INDIRECT = ("folder", "annif_folder", "database")
 
 
-def read(file: InputFile, request: Request) -> Iterator[Rows]:
+def format_of(file: InputFile, request: Request) -> str:
     module = next((module for applies, module in FORMATS if applies(file, request)), "delimited")
     check_gzip(file)
+    return module
+
+
+def read(file: InputFile, request: Request) -> Iterator[Rows]:
+    module = format_of(file, request)
     if module in PACKED or file.is_gzipped:
-        return confined(_read_as, file, request, module)
-    return _read_as(file, request, module)
+        return confined(read_as, file, request, module)
+    return read_as(file, request, module)
 
 
-def _read_as(file: InputFile, request: Request, module: str) -> Iterator[Rows]:
+def read_as(file: InputFile, request: Request, module: str) -> Iterator[Rows]:
     rows = import_module(f"{__name__}.{module}").read(file, request)
     return rows if module in INDIRECT else metered(rows, file, request)

@@ -1,85 +1,91 @@
 """CSV and TSV, with every cell kept as text.
 
-Arrow's parser is fast, but it guesses at broken quoting and cannot name a faulty line. It gets only
-the blocks that are whole, well-formed rows; Python's strict parser reads the others.
+Python's strict parser reads them. Arrow's guesses at broken quoting, and DuckDB's refuses mixed
+line ends and cannot say on which line a row stands.
 """
 
 import csv
 import io
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
 from hierdb.errors import InputError
 from hierdb.limits import MAX_COLUMNS, MAX_LINE_BYTES
-from hierdb.read.columns import HEADER_SEARCH_ROWS, count_wanted, find_header
-from hierdb.read.files import InputFile, count_lines
+from hierdb.read.columns import count_wanted
+from hierdb.read.contents import share
+from hierdb.read.files import InputFile
 from hierdb.read.formulas import MAY_HOLD_GUARD, unguard
-from hierdb.read.rows import Request, Rows, split_rows, text_rows
+from hierdb.read.header import find_header, numbered_columns, rows_to_search
+from hierdb.read.origin import Origin
+from hierdb.read.rows import Request, Rows, text_rows
 
 DELIMITERS = ",\t;|"
 _PADDING = " \t\r\n\xa0\ufeff"
 
 
-@dataclass(frozen=True)
-class _Dialect:
+class _Dialect(NamedTuple):
     delimiter: str
-    header: list[str]
-    header_lines: int  # titles and the header itself
-    quoted: bool = True
-    padded: bool = False  # a space follows each delimiter
+    names: list[str]
+    has_header: bool
+    lines_above: int  # titles and the header itself
+    padded: bool  # a space follows each delimiter
 
 
 def read(file: InputFile, request: Request) -> Iterator[Rows]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_BYTES))
-    blocks = file.blocks()
-    _, start = next(blocks, (1, ""))
+    blocks = (block for _, block in file.blocks())
+    start = next(blocks, "")
     dialect = _find_dialect(start, file, request)
-    if not any(map(str.strip, dialect.header)):
+    if not any(map(str.strip, dialect.names)):
         raise InputError(f"{file.name} is empty.")
-    if len(dialect.header) > MAX_COLUMNS:
+    if len(dialect.names) > MAX_COLUMNS:
         raise InputError(f"{file.name} has over {MAX_COLUMNS:,} columns. Leave some out.")
-    if dialect.delimiter == "\t" and '"' in start and not _quotes_are_sound(start, dialect):
-        dialect = replace(dialect, quoted=False)  # many programs write TSV with no quoting at all
-    body = io.StringIO(start, newline="")
-    for _ in range(dialect.header_lines):
-        body.readline()
-    blocks = chain([(dialect.header_lines + 1, body.read())], blocks)
-    for first, block in blocks:
-        if regular := _parse_regular(block, first, dialect):
-            batches = split_rows(regular)
-        else:
-            batches = text_rows(_parse(block, first, blocks, dialect, file), dialect.header)
-        if not regular or re.search(MAY_HOLD_GUARD, block):
-            batches = map(_without_guards, batches)
-        yield from map(_without_filler, batches)
+    lines = chain.from_iterable(io.StringIO(block, newline="") for block in chain([start], blocks))
+    is_quoted = dialect.delimiter != "\t" or _quotes_are_sound(start)
+    records = _records(islice(lines, dialect.lines_above, None), dialect, is_quoted, file.name)
+    is_own = dialect.delimiter != "\t" or file.suffix == ".csv"  # else .csv asks for a change
+    origin = Origin(dialect.delimiter if is_own else ",")
+    for rows in map(_without_filler, map(_without_guards, text_rows(records, dialect.names))):
+        yield replace(rows, batch=origin.mark(rows.batch))
 
 
 def _find_dialect(start: str, file: InputFile, request: Request) -> _Dialect:
     """The delimiter that shows most of the wanted columns, or else gives the most even rows."""
-    choices = []
+    choices: list[tuple[tuple[float, ...], _Dialect | InputError]] = []
     for delimiter in "\t" + DELIMITERS if file.suffix in (".tsv", ".tab") else DELIMITERS:
         reader = csv.reader(io.StringIO(start[: 2**18], newline=""), delimiter=delimiter)
-        top = islice(reader, HEADER_SEARCH_ROWS)
-        sample = [(list(map(unguard, row)), reader.line_num) for row in top]
-        rows = [[cell.strip().strip('"') for cell in row] for row, _ in sample]
-        index = find_header(rows, request)
-        header, lines = sample[index] if sample else ([], 0)
-        padded = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
-        dialect = _Dialect(delimiter, rows[index] if padded else header, lines, padded=padded)
-        is_even = all(len(row) == len(header) for row in rows[index:-1] if row)
-        wanted = count_wanted(rows[index], request) if rows else 0
-        choices.append(((wanted, len(header) > 1, is_even), dialect))
-    return max(choices, key=lambda choice: choice[0])[1]
+        written: dict[int, list[str]] = {}
+        ends: dict[int, int] = {}
+        for row in islice(reader, rows_to_search(request)):
+            first = max(ends.values(), default=0) + 1
+            written[first], ends[first] = list(map(unguard, row)), reader.line_num
+        rows = {line: [cell.strip().strip('"') for cell in row] for line, row in written.items()}
+        try:
+            line, header = find_header(rows, request, file.name)
+        except InputError as error:
+            choices.append(((2, 0), error))
+            continue
+        body = [row for number, row in rows.items() if number > line and row]
+        names = written[line] if header else numbered_columns(body)
+        padded = len(names) > 1 and all(cell.startswith(" ") for cell in names[1:])
+        names = header if header is not None and (padded or not header) else names
+        evenness = share(len(row) == len(names) for row in body)
+        rank = count_wanted(names, request), len(names) > 1, evenness, len(names)
+        above = ends.get(line, line)
+        choices.append((rank, _Dialect(delimiter, names, header is not None, above, padded)))
+    if isinstance(best := max(choices, key=lambda choice: choice[0])[1], InputError):
+        raise best
+    return best
 
 
-def _quotes_are_sound(start: str, dialect: _Dialect) -> bool:
+def _quotes_are_sound(start: str) -> bool:
+    """Many programs write TSV with no quoting at all."""
     try:
         for _ in csv.reader(io.StringIO(start, newline=""), delimiter="\t", strict=True):
             pass
@@ -89,37 +95,45 @@ def _quotes_are_sound(start: str, dialect: _Dialect) -> bool:
     return True
 
 
-def _parse_regular(block: str, first: int, dialect: _Dialect) -> Rows | None:
-    if dialect.padded or not block or block.startswith("\ufeff"):
-        return None
-    if dialect.quoted and '"' in block:
-        mark = re.escape(dialect.delimiter).replace("\\\t", r"\t")
-        cell = rf'(?:"(?:[^"\r]|""|\r\n)*"|[^"\r\n{mark}][^\r\n{mark}]*|)'
-        if not pc.match_substring_regex(block, rf"^{cell}(?:[{mark}\r\n]{cell})*$").as_py():
-            return None
-    numbers = [str(index) for index in range(len(dialect.header))]
-    encoded = block.encode()
+def _records(
+    lines: Iterator[str], dialect: _Dialect, is_quoted: bool, name: str
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row, with the line on which it starts."""
+    reader = csv.reader(
+        lines,
+        delimiter=dialect.delimiter,
+        quoting=csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE,
+        skipinitialspace=dialect.padded,
+        strict=True,
+    )
+    line = first = dialect.lines_above + 1
+    width = len(dialect.names)
     try:
-        table = pyarrow.csv.read_csv(
-            pa.py_buffer(encoded),
-            pyarrow.csv.ReadOptions(
-                column_names=numbers, block_size=len(encoded) + 1, use_threads=False
-            ),
-            pyarrow.csv.ParseOptions(
-                delimiter=dialect.delimiter,
-                quote_char=dialect.quoted and '"',
-                newlines_in_values=True,
-                ignore_empty_lines=False,
-            ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(numbers, pa.string())),
+        for cells in reader:
+            if len(cells) == width:
+                yield line, cells
+            elif width == 1 or any(map(str.strip, cells)):  # then a blank line is an empty cell
+                yield line, _fit(cells or [""], dialect, f"{name}, line {line}")
+            line = first + reader.line_num
+    except csv.Error:
+        raise InputError(
+            f"{name}, line {line}: a quoted cell is not closed where it should end. "
+            'Put the whole cell in quotes, and write each " inside it twice.'
+        ) from None
+
+
+def _fit(cells: list[str], dialect: _Dialect, place: str) -> list[str]:
+    """A row may lack only columns that have no name, as after a header's trailing delimiters."""
+    names = dialect.names
+    if len(cells) > len(names):
+        others = "the header has" if dialect.has_header else "the first rows have"
+        raise InputError(
+            f"{place}: {len(cells)} cells, but {others} {len(names)}. "
+            f"A cell that holds {dialect.delimiter!r} must be in quotes."
         )
-    except pa.ArrowInvalid:
-        return None
-    batch = table.combine_chunks().to_batches()[0].rename_columns(dialect.header)
-    if count_lines(block[:-1].removesuffix("\r")) < len(batch):
-        return Rows(batch, range(first, first + len(batch)))
-    heights = 1 + sum(np.asarray(pc.count_substring(cells, "\n")) for cells in batch.columns)
-    return Rows(batch, (first + np.cumsum(heights) - heights).tolist())
+    if dialect.has_header and (missing := [name for name in names[len(cells) :] if name.strip()]):
+        raise InputError(f"{place}: the column {missing[0]!r} is missing.")
+    return cells + [""] * (len(names) - len(cells))
 
 
 def _without_guards(rows: Rows) -> Rows:
@@ -150,50 +164,3 @@ def _find_rows(batch: pa.RecordBatch, cells: list[str]) -> list[int]:
         if not len(found):
             break
     return found.to_pylist()
-
-
-def _parse(
-    block: str, first: int, later: Iterator[tuple[int, str]], dialect: _Dialect, file: InputFile
-) -> Iterator[tuple[int, list[str]]]:
-    """Parse a block row by row, and the next one too if a quoted cell runs on into it."""
-    line = first  # where the row being read starts
-
-    def lines() -> Iterator[str]:
-        yield from io.StringIO(block, newline="")
-        while line < first + reader.line_num and (following := next(later, None)):
-            yield from io.StringIO(following[1], newline="")
-
-    reader = csv.reader(
-        lines(),
-        delimiter=dialect.delimiter,
-        quoting=csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE,
-        skipinitialspace=dialect.padded,
-        strict=True,
-    )
-    width = len(dialect.header)
-    try:
-        for cells in reader:
-            if width == 1 or any(map(str.strip, cells)):
-                cells = cells or [""]  # with one column, a blank line is an empty cell
-                if len(cells) != width:
-                    cells = _fit(cells, dialect, f"{file.name}, line {line}")
-                yield line, cells
-            line = first + reader.line_num
-    except csv.Error:
-        raise InputError(
-            f"{file.name}, line {line}: a quoted cell is not closed where it should end. "
-            'Put the whole cell in quotes, and write each " inside it twice.'
-        ) from None
-
-
-def _fit(cells: list[str], dialect: _Dialect, place: str) -> list[str]:
-    """A row may lack only the nameless columns that a header's trailing delimiters make."""
-    header = dialect.header
-    if len(cells) > len(header):
-        raise InputError(
-            f"{place}: {len(cells)} cells, but the header has {len(header)}. "
-            f"A cell that holds {dialect.delimiter!r} must be in quotes."
-        )
-    if missing := list(filter(str.strip, filter(None, header[len(cells) :]))):
-        raise InputError(f"{place}: the column {missing[0]!r} is missing.")
-    return cells + [""] * (len(header) - len(cells))

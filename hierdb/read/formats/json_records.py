@@ -12,10 +12,14 @@ import pyarrow as pa
 from hierdb.errors import InputError
 from hierdb.limits import MAX_LINE_BYTES
 from hierdb.read import memory
-from hierdb.read.columns import count_wanted
+from hierdb.read.columns import count_wanted, plain
+from hierdb.read.contents import is_code
 from hierdb.read.files import InputFile, split_lines
+from hierdb.read.labels import name_in
 from hierdb.read.rows import Request, Rows
 from hierdb.read.values import NO_COMMON_TYPE, record_columns, to_array
+
+_CHILDREN = "children", "subcategories", "categories", "nodes", "items", "narrower"
 
 
 def read(file: InputFile, request: Request) -> Iterator[Rows]:
@@ -69,30 +73,54 @@ def _decode_lines(decoder: json.JSONDecoder, lines: dict[int, str], file: InputF
 
 def _find_records(document: Any, request: Request) -> list[Any] | dict[str, Any]:
     """The rows or columns of a document, in the shapes that programs commonly write."""
-    if isinstance(document, dict):
+    is_taxonomy = request.purpose == "taxonomy"
+    if isinstance(document, dict) and "children" not in document:
         values = list(document.values())
         lists = [value for value in values if isinstance(value, list)]
-        if count_wanted(document, request) and "children" not in document:
-            if len(lists) == len(values):
-                return document
-            if all(isinstance(value, dict) for value in values):  # pandas: {column: {row: value}}
-                rows = dict.fromkeys(row for column in values for row in column)
-                return {name: [cells.get(row) for row in rows] for name, cells in document.items()}
-        elif len(lists) == 1 and "children" not in document:  # {"total": 2, "items": [...]}
-            document = lists[0]
+        tables = [each for each in lists if each and all(isinstance(row, dict) for row in each)]
+        if not count_wanted(document, request):
+            if is_taxonomy and not tables and (len(lists) != 1 or len(values) == 1):
+                return list(_keyed(document, []))
+            document = (tables or lists)[0] if len(tables or lists) == 1 else document
+        elif len(lists) == len(values):
+            return document
+        elif all(isinstance(value, dict) for value in values):  # pandas: {column: {row: value}}
+            rows = dict.fromkeys(row for column in values for row in column)
+            return {name: [cells.get(row) for row in rows] for name, cells in document.items()}
+        elif is_taxonomy and len(tables) == 1 and "path" not in document:  # with facts about it
+            document = tables[0]
     records = document if isinstance(document, list) else [document]
-    is_tree = any(isinstance(record, dict) and "children" in record for record in records)
-    return list(_flatten(records, [])) if is_tree and request.purpose == "taxonomy" else records
+    is_tree = is_taxonomy and any(map(_children_key, records))
+    return list(_flatten(records, [])) if is_tree else records
+
+
+def _children_key(node: Any) -> str | None:
+    keys = (key for key in node if plain(key) in _CHILDREN) if isinstance(node, dict) else ()
+    return next((key for key in keys if isinstance(node[key], list)), None)
 
 
 def _flatten(nodes: list[Any], above: list[Any]) -> Iterator[dict[str, Any]]:
     """The nodes of a tree of {"name": ..., "children": [...]}, each with its path."""
     for node in nodes:
         fields = dict(node) if isinstance(node, dict) else {"name": node}
-        children = fields.pop("children", None)
-        path = [*above, fields.get("name") or fields.get("label") or fields.get("title")]
+        children = fields.pop(_children_key(fields) or "", [])
+        path = [*above, name_in(fields)]
         yield fields | {"path": path}
-        yield from _flatten(children if isinstance(children, list) else [], path)
+        yield from _flatten(children, path)
+
+
+def _keyed(tree: Any, above: list[str]) -> Iterator[dict[str, Any]]:
+    """The nodes of a tree whose keys are its names, or of a list from codes to their names."""
+    for name, below in tree.items() if isinstance(tree, dict) else ():
+        if is_code(name) and isinstance(below, str | dict) and not above and name_in(below):
+            yield {"code": name} | (below if isinstance(below, dict) else {"name": below})
+        elif isinstance(below, str):
+            yield {"path": [*above, name], "code" if is_code(below) else "description": below}
+        else:
+            yield {"path": [*above, name]}
+            yield from _keyed(below, [*above, name])
+    for item in tree if isinstance(tree, list) else ():
+        yield from _keyed(item, above) if isinstance(item, dict) else [{"path": [*above, item]}]
 
 
 def _read_lines(file: InputFile, request: Request, decoder: json.JSONDecoder) -> Iterator[Rows]:

@@ -11,8 +11,8 @@ from hierdb.paths import SEPARATOR
 from hierdb.read.files import InputFile, split_lines
 from hierdb.read.rows import Request, Rows, numbered, text_rows
 
-# Google's "1 - Animals", Shopify's "gid://shopify/... : Animals", or a code and a tab.
-_CODED_LINES = (r"(\d+)\s+[-\u2013]\s+(.+)", r"(\S+)\s+:\s+(.+)", r"(\S*\d\S*) *\t([^\t]+)")
+# Google's "1 - Animals", or Shopify's "gid://shopify/... : Animals".
+_CODED_LINES = (r"(\w{0,4}\d[\d.]*)\s+[-\u2013]\s+(.+)", r"(\S+)\s+:\s+(.+)")
 
 
 def read(file: InputFile, request: Request) -> Iterator[Rows]:
@@ -35,20 +35,19 @@ def _paths(file: InputFile) -> Iterator[Rows]:
         matches = {number: re.fullmatch(pattern, line) for number, line in lines.items()}
         coded = [match.groups() for match in matches.values() if match]
         if len(coded) == len(lines):
-            return text_rows(zip(lines, coded, strict=True), ["code", "path"])
+            return text_rows(zip(lines, coded, strict=True), ["code", "category"])
         if len(coded) > len(lines) / 2:
             odd = next(number for number, match in matches.items() if not match)
             raise InputError(f"{file.name}, line {odd}: no code, though the other lines have one.")
-    return text_rows(((n, _only_cell(line, file, n)) for n, line in lines.items()), ["path"])
+    return text_rows(((n, _only_cell(line, file, n)) for n, line in lines.items()), ["category"])
 
 
 def _only_cell(line: str, file: InputFile, number: int) -> list[str]:
-    """A table without a header would otherwise pass for a list of odd names."""
     is_csv = file.suffix == ".csv"
     cells = next(csv.reader([line])) if is_csv else line.split("\t")
     if any(cell.strip() for cell in cells[1:]) or (is_csv and re.search(r";\S", line)):
         raise InputError(
-            f"{file.name}, line {number}: several columns, but no header that names them 'path', "
-            f"or 'level 1', 'level 2' and so on, or 'id', 'parent' and 'name': {line[:100]!r}"
+            f"{file.name}, line {number}: several columns, but the other lines have one. "
+            f"In CSV, a name with a comma or a semicolon needs quotes: {line[:100]!r}"
         )
     return cells[:1]

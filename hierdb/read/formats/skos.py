@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 from xml.sax import SAXException
 
 import pyarrow as pa
-from rdflib import RDF, SKOS, Graph, Literal
+from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, Namespace
 from rdflib.exceptions import ParserError
 from rdflib.term import Node as Term
 
@@ -18,6 +19,7 @@ from hierdb.read.rows import Request, Rows
 
 # Besides its own errors, rdflib's Turtle parser fails with the last two on a truncated file.
 _PARSE_ERRORS = (SyntaxError, SAXException, ParserError, ValueError, AssertionError, IndexError)
+_SKOS_XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
 _NOT_CONCEPTS = (SKOS.ConceptScheme, SKOS.Collection, SKOS.OrderedCollection)
 
 
@@ -25,6 +27,8 @@ def read(file: InputFile, request: Request) -> Iterator[Rows]:
     if request.purpose != "taxonomy":
         raise InputError(f"{file.name} is XML or RDF; only a SKOS file for --taxonomy can be that.")
     graph = _parse(file)
+    _add_plain_labels(graph)
+    _remove_deprecated(graph)
     labelled = set(graph.subjects(SKOS.prefLabel))
     others = {s for s, kind in graph.subject_objects(RDF.type) if kind in _NOT_CONCEPTS}
     concepts = sorted(set(graph.subjects(RDF.type, SKOS.Concept)) | (labelled - others), key=str)
@@ -39,6 +43,43 @@ def read(file: InputFile, request: Request) -> Iterator[Rows]:
     yield Rows(pa.RecordBatch.from_pylist(records), [str(c) for c in concepts], "concept")
 
 
+def _add_plain_labels(graph: Graph) -> None:
+    for name in ("prefLabel", "altLabel", "hiddenLabel"):
+        for concept, text in list(graph.subject_objects(_SKOS_XL[name] / _SKOS_XL.literalForm)):
+            graph.add((concept, SKOS[name], text))
+    for concept in set(graph.subjects(RDF.type, SKOS.Concept)) - set(
+        graph.subjects(SKOS.prefLabel)
+    ):
+        for text in list(graph.objects(concept, RDFS.label)):
+            graph.add((concept, SKOS.prefLabel, text))
+
+
+def _remove_deprecated(graph: Graph) -> None:
+    """What lay below such a concept moves up."""
+    for concept, value in list(graph.subject_objects(OWL.deprecated)):
+        if str(value).lower() in ("true", "1"):
+            children = {
+                *graph.subjects(SKOS.broader, concept),
+                *graph.objects(concept, SKOS.narrower),
+            }
+            for child, parent in product(children, _parents(graph, concept)):
+                graph.add((child, SKOS.broader, parent))
+            graph.remove((concept, None, None)).remove((None, None, concept))
+
+
+def _parents(graph: Graph, concept: Term) -> set[Term]:
+    """A broader concept that only another vocabulary describes is none."""
+    parents = {*graph.objects(concept, SKOS.broader), *graph.subjects(SKOS.narrower, concept)}
+    own = _namespace(concept)
+    return {
+        p for p in parents - {concept} if _namespace(p) == own or (p, SKOS.prefLabel, None) in graph
+    }
+
+
+def _namespace(term: Term) -> str:
+    return re.sub(r"[^/#]*$", "", str(term))
+
+
 def _rank_languages(graph: Graph, asked: str) -> dict[str, int]:
     counts = Counter(_language(label) for label in graph.objects(None, SKOS.prefLabel))
     return {language: rank for rank, language in enumerate(ranked_languages(counts, asked))}
@@ -46,7 +87,12 @@ def _rank_languages(graph: Graph, asked: str) -> dict[str, int]:
 
 def _parse(file: InputFile) -> Graph:
     text = file.text().lstrip()
-    is_xml = re.match(r"<[?!]|<[\w:]+\s", text)
+    is_xml = re.match(r"<[?!]|<[\w:]+\s|<\w+>", text)
+    if is_xml and str(RDF) not in text[:100_000]:
+        raise InputError(
+            f"{file.name} is XML, but not SKOS, which is the only XML that hierdb reads as a "
+            "taxonomy. Give a table of codes and titles, or of paths, as CSV or a workbook."
+        )
     if is_xml:  # the declared encoding has been dealt with
         text = re.sub(r"^<\?xml[^>]*>", "", text)
     try:
@@ -66,7 +112,7 @@ def _record(
         return [str(term) for term in found if isinstance(term, Literal)]
 
     names, notations = texts(SKOS.prefLabel), texts(SKOS.notation)
-    parents = {*graph.objects(concept, SKOS.broader), *graph.subjects(SKOS.narrower, concept)}
+    parents = _parents(graph, concept)
     # A tree allows one parent: the first, among those that the file describes if there are any.
     parent = min(
         parents - not_concepts, key=lambda p: ((p, None, None) not in graph, str(p)), default=""
@@ -82,4 +128,4 @@ def _record(
 
 
 def _language(term: Term) -> str:
-    return (getattr(term, "language", None) or "").partition("-")[0].lower()
+    return getattr(term, "language", None) or ""

@@ -3,8 +3,6 @@
 import { ask, byId, call, count, element, latestOnly, save, span } from "./common.js";
 import { onSettings, settings } from "./settings.js";
 
-const LIKELY_TEXT = [/^\s*text\s*$/i, /text|title|name|desc|body|content|summary/i];
-
 let file;
 
 const layout = () => ({
@@ -23,13 +21,12 @@ const preview = latestOnly(byId("file-problem"), async (signal) => {
   byId("sheet").replaceChildren(...found.tables.map((name) => new Option(name, name)));
   byId("sheet").value = found.table;
   byId("sheet-choice").hidden = found.tables.length < 2;
-  const likely = likelyText(found);
   byId("columns").replaceChildren(
     ...found.columns.map((name, index) =>
       element(
         "label",
         {},
-        element("input", { type: "checkbox", value: name, checked: index === likely }),
+        element("input", { type: "checkbox", value: name, checked: found.likely_text.includes(name) }),
         element("b", {}, name),
         span("sample", found.first_rows.map((row) => row[index]).filter(Boolean).join(" \u00b7 ")),
       ),
@@ -37,13 +34,6 @@ const preview = latestOnly(byId("file-problem"), async (signal) => {
   );
   byId("file-form").hidden = false;
 });
-
-// A column with a telling name, or else the one with the longest cells.
-function likelyText({ columns, first_rows }) {
-  const named = LIKELY_TEXT.map((pattern) => columns.findIndex((name) => pattern.test(name)));
-  const lengths = columns.map((_, index) => first_rows.map((row) => row[index]).join("").length);
-  return named.find((index) => index >= 0) ?? lengths.indexOf(Math.max(...lengths));
-}
 
 const download = latestOnly(byId("file-problem"), async (signal) => {
   const text = chosenColumns();

@@ -102,3 +102,16 @@ def test_lines_are_counted_through_cells_and_gaps(examples, save, end):
 @pytest.mark.parametrize("title", ["Inbox\n\n", "# exported today\n", "sep=,\n"])
 def test_a_title_above_a_single_column(texts, save, title):
     assert [text for _, text in texts(save("a.csv", title + "text\napple\n"))] == ["apple"]
+
+
+def test_data_above_a_header_is_never_dropped(examples, save):
+    file = save("a.csv", "fig,Food\nnail,Tools\n\ntext,path\nsaw,Tools\n")
+    with pytest.raises(InputError, match=r"row 4 looks like the header.*--header-row 4"):
+        examples(file)
+    assert examples(file, header_row=4) == [("saw", "Tools")]
+
+
+def test_a_file_without_a_header_has_numbered_columns(examples, save):
+    file = save("a.csv", "Food;fig\nTools;saw\n")
+    found = examples(file, header_row=0, text=("2",), path=("1",))
+    assert found == [("fig", "Food"), ("saw", "Tools")]

@@ -47,3 +47,23 @@ def test_labels_may_be_notations_or_uris(examples, save):
 def test_faults_are_named(taxonomy, save, addition, message):
     with pytest.raises(InputError, match=message):
         taxonomy(save("a.ttl", TURTLE + addition))
+
+
+def test_vocabularies_as_they_are_published(taxonomy, save):
+    file = save(
+        "a.ttl",
+        """
+        @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
+        @prefix xl: <http://www.w3.org/2008/05/skos-xl#> .
+        @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+        @prefix owl: <http://www.w3.org/2002/07/owl#> .
+        @prefix : <http://example.org/> .
+        :a a skos:Concept; rdfs:label "Boats"@en, "Båter"@nb;
+            skos:broader <http://other.example/x> .
+        :b a skos:Concept; skos:prefLabel "Old boats"@en; skos:broader :a; owl:deprecated true .
+        :c a skos:Concept; skos:broader :b;
+            xl:prefLabel [ xl:literalForm "Canoes"@en ], [ xl:literalForm "Kanoer"@nb ] .
+        """,
+    )
+    assert list(taxonomy(file)) == ["Boats", "Boats ~ Canoes"]
+    assert list(taxonomy(file, language="norwegian")) == ["Båter", "Båter ~ Kanoer"]

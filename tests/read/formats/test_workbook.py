@@ -1,4 +1,5 @@
 import datetime
+import zipfile
 
 import pytest
 import xlsxwriter
@@ -59,3 +60,49 @@ def test_a_merged_cell_belongs_to_each_of_its_rows(examples, tmp_path):
         sheet.write_column("C3", ["path", None, None, "Tools"])
         sheet.merge_range("C4:C5", "Food")
     assert examples(tmp_path / "a.xlsx") == [("apple", "Food"), ("pear", "Food"), ("saw", "Tools")]
+
+
+@pytest.mark.parametrize("above", [[["Stock", None, "As of", 2031], []], [["Item", None, "Money"]]])
+def test_the_header_is_found_below_a_title_of_several_cells(texts, workbook, above):
+    file = workbook(data=[*above, ["No.", "Title", "Net", "Gross"], *[[1, "saw", 2, 3]] * 2])
+    with pytest.raises(InputError, match=r"'No\.', 'Title', 'Net', 'Gross'.*--text Title$"):
+        texts(file)
+    assert [text for _, text in texts(file, text=("title",))] == ["saw"] * 2
+
+
+def test_levels_without_a_header(taxonomy, workbook):
+    file = workbook(
+        data=[[5, "Cards"], [9, "Pets"], [4, "Pets", "Dogs"], [6, "Pets", "Dogs", "Pugs"]]
+    )
+    assert taxonomy(file) == {
+        "Cards": "5",
+        "Pets": "9",
+        "Pets ~ Dogs": "4",
+        "Pets ~ Dogs ~ Pugs": "6",
+    }
+
+
+def test_a_merged_cell_of_an_ods_sheet(examples, tmp_path):
+    def cell(text, more=""):
+        start = f'<table:table-cell office:value-type="string" {more}>'
+        return f"{start}<text:p>{text}</text:p></table:table-cell>"
+
+    rows = [
+        '<table:table-cell table:number-columns-repeated="2"/>',
+        cell("text") + cell("path"),
+        cell("apple") + cell("Food", 'table:number-rows-spanned="2"'),
+        cell("pear") + "<table:covered-table-cell/>",
+        cell("saw") + cell("Tools"),
+    ]
+    spaces = (
+        f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"'
+        for n in ("office", "table", "text")
+    )
+    body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml", f'<table:table table:name="S" {" ".join(spaces)}>{body}</table:table>'
+        )
+    assert examples(tmp_path / "a.ods") == [("apple", "Food"), ("pear", "Food"), ("saw", "Tools")]

@@ -47,6 +47,7 @@ class Reading(NamedTuple):
 class Scorer:
     def __init__(self, snapshot: Snapshot, candidates: int, embedding: str, threads: int) -> None:
         self.reader = load_reader(snapshot.cursor)
+        self._penalties = np.array(self.reader.lexicon.constants["passage_penalties"])
         with snapshot.cursor() as cursor:
             self.index = load_index(cursor, self.reader)
             answers, categories = int(self.index.allowed.sum()), len(self.index.allowed)
@@ -72,7 +73,7 @@ class Scorer:
         readings = self.readings(batch, part, whole)
         _, (candidates, _, _), scores = next(readings)
         further = [
-            (passages.texts, signalled.candidates, theirs - passages.penalties()[:, None])
+            (passages.texts, signalled.candidates, theirs - self._penalties[passages.kinds(), None])
             for passages, signalled, theirs in readings
             if passages
         ]

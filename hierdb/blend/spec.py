@@ -59,6 +59,15 @@ CONSTANTS: dict[str, Any] = {
     "mentioned_candidates": 16,
 }
 """SQL has each as a macro, such as `_hierdb.gram_length()`."""
+MULTI_LABEL_CONSTANTS: dict[str, Any] = {
+    "words_read": [400, 100, 200],  # a subject can turn up anywhere, inside a compound too
+    "passage_penalties": [0.0, 2.0, 1.5],  # each category's best passage would flatter it
+}
+"""What a multi-label model has in place of those, chosen on folds of librarian_fi."""
+
+
+def constants(multi_label: bool) -> dict[str, Any]:
+    return CONSTANTS | (MULTI_LABEL_CONSTANTS if multi_label else {})
 
 
 class Weight(NamedTuple):

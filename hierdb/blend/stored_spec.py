@@ -33,7 +33,7 @@ def install(connection: Connection, *, multi_label: bool) -> None:
     signals = pa.Table.from_pylist([signal._asdict() for signal in spec.SIGNALS])
     connection.from_arrow(signals).insert_into("_hierdb.blend_signals")
 
-    for name, value in (_values() | {"is_multi_label": multi_label}).items():
+    for name, value in _values(multi_label).items():
         literal = exp.convert(value).sql("duckdb")
         connection.execute(f"CREATE OR REPLACE MACRO _hierdb.{name}() AS {literal}")
     connection.execute(
@@ -48,9 +48,10 @@ def install(connection: Connection, *, multi_label: bool) -> None:
         scripts.run(connection, f"blend/{name}")
 
 
-def _values() -> dict[str, object]:
+def _values(multi_label: bool) -> dict[str, object]:
     """The constants, and patterns by which COLUMNS() picks weights."""
-    return spec.CONSTANTS | {
+    return spec.constants(multi_label) | {
+        "is_multi_label": multi_label,
         "slice_width": SLICE,
         "signal_names": list(spec.COLUMN),
         "weights_by_kind": _pattern(w for w in spec.WEIGHTS if w.by_kind),

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from hierdb.blend.spec import CONSTANTS, GRAM, PAIR, STEM
+from hierdb.blend.spec import CONSTANTS, GRAM, PAIR, STEM, constants
 from hierdb.blend.text.alphabet import LONGEST_SPELLING
+from hierdb.blend.text.passages import KEYWORDS
 from hierdb.blend.text.strings import (
     Strings,
     hash_table,
@@ -24,9 +25,8 @@ GRAM_EDGE = ord("_")
 GRAM_LENGTH, GRAM_LETTERS, SHORTEST_PIECE, LONGEST_PIECE = (
     CONSTANTS[name] for name in ("gram_length", "letters_read", "shortest_piece", "longest_piece")
 )
-WORDS_READ = tuple(CONSTANTS["words_read"])
-_WITHIN_WORDS = 2 * GRAM_LETTERS * WORDS_READ[GRAM]
-MOST_FEATURES = 2 ** (sum(WORDS_READ) + CONSTANTS["keywords_read"] + _WITHIN_WORDS).bit_length()
+_STEMS, _PAIRS, _WITHIN = constants(multi_label=True)["words_read"]
+MOST_FEATURES = 2 ** (_STEMS + KEYWORDS + _PAIRS + 2 * GRAM_LETTERS * _WITHIN).bit_length()
 """A power of two above what one text can have."""
 
 
@@ -50,7 +50,7 @@ class Reader:
 
     def __init__(self, lexicon: Lexicon, features: pa.Table, pieces: pa.ChunkedArray) -> None:
         """`pieces` are the stems to look for inside other words."""
-        self.lexicon = lexicon
+        self.lexicon, self._words_read = lexicon, tuple(lexicon.constants["words_read"])
         ids, kinds = (
             features[name].to_numpy().astype(np.uint64) for name in ("feature_id", "kind")
         )
@@ -62,11 +62,11 @@ class Reader:
 
     def find(self, words: Words) -> Found:
         """Of openings or other passages, never of whole texts."""
-        return _find(words, self._table, self._common)
+        return _find(words, self._words_read, self._table, self._common)
 
 
 @kernel
-def _find(words: Words, table: np.ndarray, common: np.ndarray) -> Found:
+def _find(words: Words, read: tuple[int, int, int], table: np.ndarray, common: np.ndarray) -> Found:
     word_starts, letters, bounds, _, stems = words
     count, room = len(word_starts) - 1, 0
     for i in range(len(stems)):
@@ -83,7 +83,7 @@ def _find(words: Words, table: np.ndarray, common: np.ndarray) -> Found:
             keys[made] = stems[first + place] + np.uint64(STEM)
             marks[made] = place << KIND_BITS | STEM
             made += np.uint64(stems[first + place] != 0)
-            if place >= WORDS_READ[GRAM] or look_up(common, stems[first + place]):
+            if place >= read[GRAM] or look_up(common, stems[first + place]):
                 continue
             size = _pad(letters, bounds[first + place, 0], bounds[first + place, 1], padded, cuts)
             reached = 0
@@ -92,12 +92,12 @@ def _find(words: Words, table: np.ndarray, common: np.ndarray) -> Found:
                 keys[made], marks[made] = key + np.uint64(STEM), place << KIND_BITS | STEM
                 made += np.uint64(end > reached)
                 reached = max(reached, end)
-        for place in range(1, min(lengths[text], WORDS_READ[PAIR])):
+        for place in range(1, min(lengths[text], read[PAIR])):
             previous, this = stems[first + place - 1], stems[first + place]
             keys[made] = pair_key(previous, this) + np.uint64(PAIR)
             marks[made] = place << KIND_BITS | PAIR
             made += np.uint64(previous != 0 and this != 0)
-        for place in range(min(lengths[text], WORDS_READ[GRAM])):
+        for place in range(min(lengths[text], read[GRAM])):
             size = _pad(letters, bounds[first + place, 0], bounds[first + place, 1], padded, cuts)
             for at in range(max(1, size - GRAM_LENGTH + 1)):
                 gram = key_of(padded, cuts[at], cuts[min(at + GRAM_LENGTH, size)])
@@ -108,7 +108,11 @@ def _find(words: Words, table: np.ndarray, common: np.ndarray) -> Found:
     ids = np.empty(room, np.int32)
     for i in range(made):
         ids[i] = np.int64(look_up(table, keys[i])) - 1
-    total = _keep_distinct(starts, ids, marks, np.zeros(MOST_FEATURES, np.int32))
+    slots = 4096
+    for text in range(count):
+        while slots < 2 * (starts[text + 1] - starts[text]):
+            slots *= 2
+    total = _keep_distinct(starts, ids, marks, np.zeros(slots, np.int32))
     return Found(starts, ids[:total], marks[:total], lengths)
 
 

@@ -13,7 +13,6 @@ KEYWORDS, TITLE_WORDS, EARLY_WORDS, SHORTEST = (
     CONSTANTS[name] for name in ("keywords_read", "title_words", "early_words", "shortest_passage")
 )
 EARLY_STEP, LATE_STEP = CONSTANTS["passage_steps"]
-_, TITLE_PENALTY, LATER_PENALTY = CONSTANTS["passage_penalties"]
 
 
 class Passages(NamedTuple):
@@ -29,8 +28,9 @@ class Passages(NamedTuple):
     def sliced(self, part: slice) -> Passages:
         return Passages(*(column[part] for column in self))
 
-    def penalties(self) -> np.ndarray:
-        return np.where(self.numbers <= len(TITLE_WORDS), TITLE_PENALTY, LATER_PENALTY)
+    def kinds(self) -> np.ndarray:
+        """Their places in `passage_penalties`."""
+        return 1 + (self.numbers > len(TITLE_WORDS))
 
     def words(self) -> tuple[np.ndarray, np.ndarray]:
         """The arguments of `Words.taken`."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hierdb.blend.spec import constants
 from hierdb.blend.text.alphabet import Alphabet, Cursors
 from hierdb.blend.text.passages import PASSAGE_WORDS, openings
 from hierdb.blend.text.strings import Strings, hash_table, key_of, keys_of, look_up, mixed
@@ -46,7 +47,8 @@ class Lexicon:
     def __init__(self, cursors: Cursors) -> None:
         self.alphabet = Alphabet(cursors)
         with cursors() as cursor:
-            ((emphasis, self._shortest_stem),) = scripts.run(cursor, "blend/reading").fetchall()
+            reading = scripts.run(cursor, "blend/reading").fetchall()
+            ((emphasis, self._shortest_stem, self.multi_label),) = reading
             query = "SELECT word, term, _hierdb.word_hash(word) AS hash FROM _hierdb.words"
             known = cursor.sql(query).to_arrow_table()
             columns = (
@@ -56,6 +58,7 @@ class Lexicon:
             )
         words, stems, terms, endings = (keys_of(Strings.of(column)) for column in columns)
         self._hashes = hash_table(words, known["hash"].to_numpy().astype(np.uint64))
+        self.constants = constants(self.multi_label)
         self.emphasis = np.array(emphasis)
         """The weight of each place in a text."""
         self._tables = (

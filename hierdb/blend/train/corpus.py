@@ -70,7 +70,7 @@ class Corpus:
         words = in_parallel(
             lambda each: (self.lexicon.words(each[0]), each[1]), every_text, self.threads
         )
-        self.features = vocabulary(connection, words)
+        self.features = vocabulary(connection, words, self.lexicon.constants["words_read"])
         release_memory(connection)
         self.kinds = np.array(self.features["kind"], np.uint8)
         pieces = self.features["feature"].filter(self.features["common"])

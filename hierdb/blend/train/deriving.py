@@ -38,7 +38,8 @@ class Derived:
         spread, blocks = self._count(categories.filter(categories["in_scope"])["category_id"])
         idfs, totals = spread.idfs(documents.sum(), len(categories)), spread.tf
         if held_out[1]:  # as in `vocabulary`, but for the texts that this fold leaves
-            idfs[(corpus.kinds == PAIR) & (spread.texts == 1) & ~spread.in_label] = 0
+            texts = self._distinct_texts() if corpus.lexicon.multi_label else spread.texts
+            idfs[(corpus.kinds == PAIR) & (texts == 1) & ~spread.in_label] = 0
         self.cutoffs = np.zeros(len(idfs), np.float32)
         if frozen:
             idfs[frozen.features], totals[frozen.features] = frozen.idfs, frozen.totals
@@ -95,6 +96,16 @@ class Derived:
 
     def _counted(self, splits: np.ndarray) -> np.ndarray:
         return (splits < self._held_out[0]) | (splits >= self._held_out[1])
+
+    def _distinct_texts(self) -> np.ndarray:
+        """How many hold each feature, however many categories each has."""
+        splits, rows = np.unique(self._corpus.splits, return_counts=True)
+        shares = self._counted(splits) * np.where(splits < 0, 1, 1 / rows)
+        texts = np.zeros(len(self._corpus.kinds))
+        for found, _, own, _ in self._corpus.blocks():
+            each = np.repeat(shares[np.searchsorted(splits, own)], np.diff(found.starts))
+            texts += np.bincount(found.ids, each, len(texts))
+        return texts.round()
 
     def _sizes(self) -> tuple[pa.Table, np.ndarray, np.ndarray]:
         """The possible answers; and every category's documents, and their mean ln(1 + words)."""

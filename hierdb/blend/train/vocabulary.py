@@ -1,13 +1,12 @@
 """List the features that some texts hold."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from hierdb.blend.spec import GRAM, PAIR, STEM
-from hierdb.blend.text.features import WORDS_READ
 from hierdb.blend.text.strings import Strings, hash_table, keys_of, look_up_all
 from hierdb.blend.text.words import Words
 from hierdb.store import scripts
@@ -17,7 +16,9 @@ MOST_PAIRS = 1_000_000
 """Past this many, the rarest pairs go."""
 
 
-def vocabulary(connection: Connection, texts: Iterable[tuple[Words, np.ndarray]]) -> pa.Table:
+def vocabulary(
+    connection: Connection, texts: Iterable[tuple[Words, np.ndarray]], words_read: Sequence[int]
+) -> pa.Table:
     """The rows (feature_id, kind, feature, common), numbered from 0.
 
     Each text comes with its split, which is below 0 for the taxonomy's own. A pair that only one
@@ -35,8 +36,8 @@ def vocabulary(connection: Connection, texts: Iterable[tuple[Words, np.ndarray]]
         ids = look_up_all(row_of, words.keys)
         places = np.arange(len(ids)) - np.repeat(words.starts[:-1], np.diff(words.starts))
         has_stem[term_of[ids]] = True
-        has_grams[ids[places < WORDS_READ[GRAM]]] = True
-        seconds = np.flatnonzero((places > 0) & (places < WORDS_READ[PAIR]))
+        has_grams[ids[places < words_read[GRAM]]] = True
+        seconds = np.flatnonzero((places > 0) & (places < words_read[PAIR]))
         pairs.append(term_of[ids[seconds - 1]] << 32 | term_of[ids[seconds]])
         holders.append(np.repeat(splits.astype(np.float32), np.diff(words.starts))[seconds])
 

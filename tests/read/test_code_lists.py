@@ -123,6 +123,7 @@ SPORTS = {"Sport": "S", "Sport ~ Ball games": "7", "Sport ~ Ball games ~ Polo": 
     [
         "Part,Chapter,Item,Activity\nS,,,Sport\n,7,,Ball games\n,,7.1,Polo\nT,,,Art\n",
         "Part,Chapter,Item,Activity\nS,,,Sport\nS,7,,Ball games\nS,7,7.1,Polo\nT,,,Art\n",
+        "Activity,Item,Chapter,Part\nSport,,,S\nBall games,,7,\nPolo,7.1,,\nArt,,,T\n",
         "Level 1,Level 2,Level 3,Title\nS,,,Sport\n,7,,Ball games\n,,7.1,Polo\nT,,,Art\n",
         "Part,Part title,Chapter,Chapter title,Item,Item title\nS,Sport,7,Ball games,7.1,Polo\n"
         "T,Art,,,,\nS,Sport,,,,\n",

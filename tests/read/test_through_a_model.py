@@ -163,7 +163,7 @@ def test_an_annif_corpus_with_a_skos_vocabulary(build, save):
 def test_the_manual_is_true(taxonomy, save):
     page = PAGE.read_text(encoding="utf-8")
     samples = re.findall(r"```(text|csv)\n(.*?)```", page, re.DOTALL)
-    assert len(samples) == 4
+    assert len(samples) == 5
     for kind, content in samples:
         assert taxonomy(save(f"a.{kind}", content)) == {"Food": "1", "Food ~ Fruit": "12"}
     for limit in (

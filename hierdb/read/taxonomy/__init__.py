@@ -12,8 +12,9 @@ from hierdb.read.labels import BadLabel, shown, to_key
 from hierdb.read.layout import Layout, Source
 from hierdb.read.remarks import describe_odd_names
 from hierdb.read.taxonomy.codes import may_nest
+from hierdb.read.taxonomy.entries import Entry
 from hierdb.read.taxonomy.listing import Listing
-from hierdb.read.taxonomy.shapes import Entry, find_tree
+from hierdb.read.taxonomy.shapes import find_tree
 
 log = logging.getLogger(__name__)
 

@@ -65,5 +65,7 @@ def test_missing_scikit_learn_is_one_message(tmp_path):
     command = [sys.executable, "-c", program, "build", "m.duckdb", "rows.csv", "--method=top-down"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 1
-    assert done.stderr == "Error: SVMs need scikit-learn. Run: pip install '.[sklearn]'\n"
+    how_it_read, error = done.stderr.splitlines()
+    assert how_it_read.startswith("rows.csv: texts from")
+    assert error == "Error: SVMs need scikit-learn. Run: pip install '.[sklearn]'"
     assert not (tmp_path / "m.duckdb").exists()

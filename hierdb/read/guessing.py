@@ -10,6 +10,7 @@ from hierdb.errors import InputError, MissingColumns
 from hierdb.read.columns import find_columns, level_columns, plain
 from hierdb.read.contents import holds_codes, holds_paths, holds_words, share
 from hierdb.read.labels import label_column
+from hierdb.read.layout import Layout
 from hierdb.read.rows import Request, Rows
 
 SAMPLE_ROWS = 200
@@ -29,6 +30,9 @@ def located(rows: Rows, request: Request, name: str) -> list[int]:
     try:
         return find_columns(rows.batch.schema.names, request, name)
     except MissingColumns as error:
+        if request.purpose == "examples" and _lists_a_tree(sample_of(rows.batch)):
+            problem = f"{error.problem} It looks like a taxonomy; if so, give it with --taxonomy."
+            raise MissingColumns(problem, {option: [] for option in error.guesses}) from None
         taken = {plain(column) for column in (*request.columns, request.layout.weight or "")}
         sample = {n: cells for n, cells in sample_of(rows.batch).items() if plain(n) not in taken}
         paths = _likely_paths(sample) if "--path" in error.guesses else []
@@ -53,6 +57,19 @@ def likely_text(sample: Sample) -> list[str]:
     varied = [n for n in worded if 2 * len(set(sample[n]) - {""}) >= len(sample[n])]
     named = (name for pattern in _TEXT for name in worded if re.search(pattern, plain(name)))
     return [*islice(named, 1)] or varied * (len(varied) == 1)
+
+
+def _lists_a_tree(sample: Sample) -> bool:
+    """Examples repeat their categories, and seldom have a row for each ancestor too."""
+    from hierdb.read.taxonomy.listing import Listing
+    from hierdb.read.taxonomy.shapes import find_tree
+
+    try:
+        _, entries = find_tree(Listing(sample, Layout(), "english"), Layout())
+    except InputError:
+        return False
+    paths = {tuple(entry.names) for entry in entries}
+    return len(paths) >= 0.95 * len(entries) and share(path[:-1] in paths for path in paths) > 0.5
 
 
 def _likely_paths(sample: Sample) -> list[str]:

@@ -7,6 +7,7 @@ import random
 import pytest
 import simple_icd_10_cm as icd
 
+from hierdb.errors import InputError
 from hierdb.read.layout import Layout
 from hierdb.read.taxonomy import read_taxonomy
 
@@ -170,3 +171,16 @@ def test_a_term_with_several_tree_numbers(taxonomy, examples, save):
         "Nerves ~ Eye": "A08.2",
     }
     assert examples([("skull", "D7")], known=read_taxonomy(file, Layout())) == [("skull", "Head")]
+
+
+@pytest.mark.parametrize(
+    ("rows", "advice"),
+    [
+        ("1,Metals\n11,Tin\n111,Tin foil\n12,Lead\n", "give it with --taxonomy"),
+        ("111,thin foil\n111,tin leaf\n12,lead pipe\n", "--text Title --path Code"),
+    ],
+)
+def test_a_code_list_given_as_examples_is_told_from_coded_examples(examples, save, rows, advice):
+    with pytest.raises(InputError, match=advice) as raised:
+        examples(save("a.csv", f"Code,Title\n{rows}"))
+    assert ("--taxonomy" in str(raised.value)) != ("--path Code" in str(raised.value))

@@ -100,9 +100,12 @@ class Output:
     def write(self, rows: Any, classified: Path | None = None) -> None:
         """A workbook that was `classified` gets the answers in new columns."""
         from hierdb.present.rows import write_rows
-        from hierdb.read.files import InputFile
 
-        original = (InputFile(classified, str(classified)), None) if classified else None
+        original = None
+        if classified:  # only then is a reader worth its import
+            from hierdb.read.files import InputFile
+
+            original = InputFile(classified, str(classified)), None
         write_rows(rows, self.format, self.output, raw_cells=self.raw_cells, original=original)
 
 

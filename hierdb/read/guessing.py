@@ -30,11 +30,12 @@ def located(rows: Rows, request: Request, name: str) -> list[int]:
     try:
         return find_columns(rows.batch.schema.names, request, name)
     except MissingColumns as error:
-        if request.purpose == "examples" and _lists_a_tree(sample_of(rows.batch)):
+        whole = sample_of(rows.batch)
+        if request.purpose == "examples" and _lists_a_tree(whole):
             problem = f"{error.problem} It looks like a taxonomy; if so, give it with --taxonomy."
             raise MissingColumns(problem, {option: [] for option in error.guesses}) from None
         taken = {plain(column) for column in (*request.columns, request.layout.weight or "")}
-        sample = {n: cells for n, cells in sample_of(rows.batch).items() if plain(n) not in taken}
+        sample = {n: cells for n, cells in whole.items() if plain(n) not in taken}
         paths = _likely_paths(sample) if "--path" in error.guesses else []
         texts = likely_text({n: cells for n, cells in sample.items() if n not in paths})
         guesses = {option: texts if option == "--text" else paths for option in error.guesses}

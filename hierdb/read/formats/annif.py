@@ -16,7 +16,7 @@ def read(file: InputFile, request: Request) -> Iterator[Rows]:
 
 
 def is_uri(cell: str) -> bool:
-    return bool(cell.startswith("<") and cell.endswith(">")) or bool(URI.fullmatch(cell))
+    return (cell.startswith("<") and cell.endswith(">")) or bool(URI.fullmatch(cell))
 
 
 def _documents(file: InputFile) -> Iterator[tuple[int, str, list[str]]]:

@@ -25,6 +25,8 @@ PINNED = [*FILES, "onnx/model.onnx?data*", MODULES, PROMPTS, INPUT, "*Pooling/co
 WITHOUT_ONNX = "config.json", "model.safetensors"
 MOST_TOKENS, MOST_CHARACTERS = 128, 2000
 TOKENS_AT_ONCE = 1024
+LONGEST_WAIT_SECONDS = 2**31 // 1000
+"""24 days. Users set more to mean "for ever", and the hub's client then fails to connect."""
 
 Files = dict[str, Path]
 Pooling = Callable[[np.ndarray], np.ndarray]
@@ -129,9 +131,10 @@ def _import_without_telemetry() -> None:
 
 def _pinned_files(name: str, pin: str | None) -> tuple[Files, str]:
     """The files by name, and their pin: REVISION:CHECKSUM, with no revision for a folder."""
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import constants, snapshot_download
     from huggingface_hub.utils import disable_progress_bars
 
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, LONGEST_WAIT_SECONDS)
     if Path(name).is_absolute():
         files, found = _files_in(Path(name), "")
     else:

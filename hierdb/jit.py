@@ -56,6 +56,8 @@ def kernel(function: Callable[..., Any], fastmath: bool = False) -> Any:
 
 
 summing = partial(kernel, fastmath=True)
+# One that only kernels call needs no wrapper for Python, which is slow to compile.
+subroutine = _jit(no_cpython_wrapper=True, fastmath=True)
 # Without its runtime, a function does not count references to its arrays, which halves some loops.
 inlined = _jit(forceinline=True, no_cpython_wrapper=True, _nrt=False)
 inlined_summing = _jit(forceinline=True, no_cpython_wrapper=True, _nrt=False, fastmath=True)

@@ -30,12 +30,15 @@ def in_parallel[Part, Result](
 
 
 def in_background[Part, Result](
-    work: Callable[[Part], Result], parts: Iterable[Part], threads: int
+    work: Callable[[Part], Result], parts: Iterable[Part], threads: int, *, singly: bool = False
 ) -> Iterator[Result]:
-    """`map` on threads that start at once, while the caller goes on. It keeps all the results."""
+    """`map` on threads that start at once, while the caller goes on. It keeps all the results.
+
+    `singly` takes one part at a time, for work that needs much memory.
+    """
     if threads == 1:
         return map(work, parts)
-    pool = ThreadPoolExecutor(threads)
+    pool = ThreadPoolExecutor(1 if singly else threads)
     results = pool.map(work, parts)
     pool.shutdown(wait=False)
     return results

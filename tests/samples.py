@@ -40,6 +40,22 @@ def assert_same_answers(model, texts, **options):
     assert found["category"].null_count < len(found)
 
 
+def assert_same_explanations(model, texts, **options):
+    """The same for `explain`."""
+    with hierdb.open(model.file, in_memory=False) as stored:
+        for text in texts:
+            found, expected = (each.explain(text, **options) for each in (model, stored))
+            assert found and [list(row) for row in found] == [list(row) for row in expected]
+            for ours, theirs in zip(found, expected, strict=True):
+                assert ours["words"] == sorted(ours["words"], key=lambda word: -word["weight"])
+                words = [
+                    {w["word"]: w["weight"] for w in row.pop("words")} for row in (ours, theirs)
+                ]
+                assert ours == pytest.approx(theirs, abs=1e-5)
+                for word in words[0] | words[1]:
+                    assert words[0].get(word, 0) == pytest.approx(words[1].get(word, 0), abs=1e-5)
+
+
 GOODS = [
     f"{aisle} > {aisle} {number}" for aisle in ("Food", "Tools", "Toys") for number in range(4)
 ]

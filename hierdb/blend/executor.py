@@ -1,26 +1,25 @@
 """The engine that answers for `blend` in Python."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 
+from hierdb.blend.explainer import Explainer
 from hierdb.blend.index.answers import Choices, Tree, choose, load_tree
 from hierdb.blend.index.curve import calibrated, load_curve
-from hierdb.blend.index.exact import ExactMatches
+from hierdb.blend.index.exact import ExactMatches, Match, mixed_in
 from hierdb.blend.index.index import Index, Signalled
 from hierdb.blend.index.labels import Labels
 from hierdb.blend.index.loading import load_weights
 from hierdb.blend.index.postings import Postings
 from hierdb.blend.index.reranker import confidences
-from hierdb.blend.scorer import Reading, Scorer
-from hierdb.blend.spec import COLUMN, EMBEDDING
+from hierdb.blend.scorer import Scorer
 from hierdb.blend.text.strings import Strings
-from hierdb.parallel import chunks, in_parallel
+from hierdb.parallel import in_parallel
 from hierdb.score.engine import Engine, Prediction, Request
-from hierdb.score.stored_sql import StoredSql
 from hierdb.store import scripts
 from hierdb.store.reading import Snapshot
 from hierdb.store.soundness import blaming_damage
@@ -44,6 +43,9 @@ class Executor(Engine):
             nodes = cursor.sql(scripts.source("blend/tree")).to_arrow_table().combine_chunks()
             self._tree = load_tree(cursor, nodes)
             self._curve = load_curve(cursor, semantic=self._is_semantic)
+        self._whole_tree = self._tree._replace(nowhere=-1)
+        """In which (nowhere) is an answer like any other."""
+        self._explainer = Explainer(snapshot, self._scorer)
         self._labels = Labels(nodes, snapshot.has_codes)
         self._thresholds: dict[float, float] = {}
         self._branches: dict[str | None, tuple[Index, Tree]] = {
@@ -58,14 +60,15 @@ class Executor(Engine):
         return self._labels.predictions(choices, request.has_status)
 
     def choices(self, texts: pa.Array, request: Request) -> Choices:
-        return Choices.joined(self._choices(Strings.of(texts), request))
+        """A repeated text is answered once."""
+        encoded = texts.dictionary_encode(null_encoding="encode")
+        distinct = Choices.joined(self._choices(Strings.of(encoded.dictionary), request))
+        return Choices(*(each.take(encoded.indices.to_numpy(), axis=0) for each in distinct))
 
     def candidates(self, text: str, count: int) -> dict[int, float]:
         """The confidences of the best candidates, by id. (nowhere) counts as any other."""
-        tree = self._tree._replace(nowhere=-1)
-        (choices,) = self._choices(Strings.one(text), Request(k=count), tree)
-        pairs = zip(choices.categories[0].tolist(), choices.confidences[0].tolist(), strict=True)
-        return {id: confidence for id, confidence in pairs if id >= 0}
+        (choices,) = self._choices(Strings.one(text), Request(k=count), self._whole_tree)
+        return choices.of_first_text()
 
     def likeness(self, texts: pa.Array) -> Likeness:
         """How alike the texts are among themselves."""
@@ -77,21 +80,30 @@ class Executor(Engine):
         return Likeness(words, scorer.reader.find(words), scorer.vectors, guesses)
 
     def explain(self, text: str, request: Request) -> list[dict[str, Any]]:
-        """By the SQL, which is handed the one thing that it cannot work out: the embedding."""
-        readings = self._readings(Strings.one(text), request.under) if self._is_semantic else ()
-        given = [row for reading in readings for row in _similarities(reading)]
-        variables = {"hierdb_similarities": given} if given else {}
-        arguments = {"candidates": self._scorer.candidates}
-        rows = StoredSql(self._snapshot, "blend", arguments, variables).explain(text, request)
-        return [{name: value for name, value in row.items() if name != "note"} for row in rows]
+        texts, index, scorer = Strings.one(text), self._branch(request.under)[0], self._scorer
+        whole, batch = self._lexicon.all_words(texts), scorer.batch(texts, request.under, index)
+        readings = list(scorer.readings(batch, slice(0, 1), whole))
+        ids, scores = scorer.merged(iter(readings))
+        matches = self._exact.matches(texts, whole, index.allowed)
+        pairs = zip(ids[0].tolist(), scores[0].tolist(), strict=True)
+        scored = {id: score for id, score in pairs if id >= 0}
+        sure = self._confidences(ids.copy(), scores, matches)
+        shown = Choices(*choose(*sure, self._whole_tree, request.k, 0.0, False)).of_first_text()
+        parts = self._explainer.parts(readings, index, scored, [*shown], matches.get(0))
+        return [
+            {"rank": rank, "category": path, "confidence": confidence}
+            | ({"code": code} if self._snapshot.has_codes else {})
+            | parts[id]
+            for rank, (id, confidence) in enumerate(shown.items(), 1)
+            for path, code in [self._labels.path_and_code(id)]
+        ]
 
     def signals(self, texts: pa.Array, under: str | None = None) -> Signalled:
         """What the reranker is given for the texts' openings."""
-        return next(self._readings(Strings.of(texts), under)).signalled
-
-    def _readings(self, texts: Strings, under: str | None) -> Iterator[Reading]:
-        batch = self._scorer.batch(texts, under, self._branch(under)[0])
-        return self._scorer.readings(batch, slice(0, texts.size), self._lexicon.all_words(texts))
+        strings = Strings.of(texts)
+        batch = self._scorer.batch(strings, under, self._branch(under)[0])
+        whole = self._lexicon.all_words(strings)
+        return next(self._scorer.readings(batch, slice(0, len(texts)), whole)).signalled
 
     def _choices(
         self, texts: Strings, request: Request, tree: Tree | None = None
@@ -106,15 +118,24 @@ class Executor(Engine):
         def choices(part: slice) -> Choices:
             some = texts.sliced(part)
             words = self._lexicon.all_words(some)
-            candidates, scores = self._scorer.scored(batch, part, words)
-            sure = confidences(scores, candidates, multi_label)
-            candidates, sure = self._exact.mixed_in(some, words, index.allowed, candidates, sure)
-            if self._curve:
-                sure = calibrated(candidates, sure, self._curve, multi_label)
-            return choose(candidates, sure, tree or own_tree, k, threshold, backs_off)
+            scored = self._scorer.merged(self._scorer.readings(batch, part, words))
+            sure = self._confidences(*scored, self._exact.matches(some, words, index.allowed))
+            return Choices(*choose(*sure, tree or own_tree, k, threshold, backs_off))
 
-        parts = chunks(texts.size) or [slice(0, 0)]
-        return list(in_parallel(choices, parts, self._threads if len(parts) > 1 else 1))
+        parts = texts.chunks() if texts.size > 1 else [slice(0, texts.size)]
+        if len(parts) == 1:
+            return [choices(parts[0])]
+        return list(in_parallel(choices, parts, self._threads))
+
+    def _confidences(
+        self, candidates: np.ndarray, scores: np.ndarray, matches: dict[int, Match]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The candidates, among them the exact matches, and how likely each is."""
+        sure = confidences(scores, candidates, self._multi_label)
+        candidates, sure = mixed_in(matches, candidates, sure)
+        if self._curve:
+            sure = calibrated(candidates, sure, self._curve, self._multi_label)
+        return candidates, sure
 
     def _threshold(self, precision: float) -> float:
         if (known := self._thresholds.get(precision)) is None:
@@ -139,13 +160,4 @@ class Executor(Engine):
     @cached_property
     def _uncut(self) -> Postings:
         with self._snapshot.cursor() as cursor, blaming_damage(self._snapshot.file):
-            return load_weights(cursor, self._scorer.reader.size, "true")
-
-
-def _similarities(reading: Reading) -> list[dict[str, Any]]:
-    """One text's rows of `_hierdb.given_similarities`."""
-    passages, (candidates, signals, _), _ = reading
-    rows, places = np.nonzero(candidates >= 0)
-    keys = {"text_id": passages.numbers[rows] if passages else rows}
-    keys["category_id"] = candidates[rows, places]
-    return pa.table(keys | {n: signals[rows, places, COLUMN[n]] for n in EMBEDDING}).to_pylist()
+            return load_weights(cursor, self._scorer.reader.size, uncut=True)

@@ -13,6 +13,7 @@ from hierdb.blend.index.mentions import Mentions
 from hierdb.blend.index.reranker import ABSENT, load_reranker, reranked
 from hierdb.blend.index.word_vectors import load_word_vectors
 from hierdb.blend.spec import CONSTANTS
+from hierdb.blend.text.features import Found
 from hierdb.blend.text.passages import Passages, further_passages
 from hierdb.blend.text.spelling import Speller
 from hierdb.blend.text.strings import Strings
@@ -40,8 +41,12 @@ class Reading(NamedTuple):
 
     passages: Passages | None
     """None for the texts' openings."""
+    words: Words
+    """With misspelt ones mended."""
+    found: Found
     signalled: Signalled
     scores: np.ndarray
+    """Less the passages' penalties."""
 
 
 class Scorer:
@@ -68,22 +73,26 @@ class Scorer:
         embedding = self.sources.embedding(lambda: texts.arrow().to_pylist(), under, index.allowed)
         return Batch(texts, under, index, self.sources.entities(texts, under), embedding)
 
-    def scored(self, batch: Batch, part: slice, whole: Words) -> tuple[np.ndarray, np.ndarray]:
-        """The candidates of a part of the batch, whose words are `whole`, and their scores."""
-        readings = self.readings(batch, part, whole)
-        _, (candidates, _, _), scores = next(readings)
+    def merged(self, readings: Iterator[Reading]) -> tuple[np.ndarray, np.ndarray]:
+        """The texts' candidates, each with its score in its best passage."""
+        *_, (candidates, _, _), scores = next(readings)
         further = [
-            (passages.texts, signalled.candidates, theirs - self._penalties[passages.kinds(), None])
-            for passages, signalled, theirs in readings
-            if passages
+            (each.passages.texts, each.signalled.candidates, each.scores)
+            for each in readings
+            if each.passages
         ]
-        if further:
-            owners, ids, values = map(np.concatenate, zip(*further, strict=True))
-            _merge(candidates, scores, owners, ids, values, self.candidates)
+        if not further:
+            return candidates, scores
+        owners, ids, values = map(np.concatenate, zip(*further, strict=True))
+        candidates, scores = candidates.copy(), scores.copy()
+        _merge(candidates, scores, owners, ids, values, self.candidates)
         return candidates, scores
 
     def readings(self, batch: Batch, part: slice, whole: Words) -> Iterator[Reading]:
-        """That of the openings, and then those of the doubtful texts' other passages."""
+        """Of a part of the batch, whose words are `whole`.
+
+        That of the openings comes first, and then those of the doubtful texts' other passages.
+        """
         index = batch.index
         mentions = [self._mentions.source(whole, index.allowed)] if self._mentions else []
         evidence = [source(part) for source in batch.entities + batch.embedding]
@@ -120,7 +129,9 @@ class Scorer:
             evidence.append(vectors.evidence(words, found, index.allowed, everywhere=in_branch))
         signalled = index.signals(found, self.candidates, evidence)
         scores = reranked(signalled.signals, signalled.candidates, self.reranker)
-        return Reading(passages, signalled, scores)
+        if passages:
+            scores -= self._penalties[passages.kinds(), None]
+        return Reading(passages, words, found, signalled, scores)
 
 
 def _merge(

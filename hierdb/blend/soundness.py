@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from hierdb.blend.spec import COLUMN
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
 from hierdb.store.soundness import blaming_damage, damaged, refuse_faults
@@ -30,7 +31,8 @@ def check_tables(connection: Connection, file: Path) -> None:
                 least, greatest = bounds.get(name, (-LARGEST, LARGEST))
                 if count < len(rows) or not least <= low <= high <= greatest:
                     raise damaged(file, f"_hierdb.{table}.{name} holds impossible values")
-        refuse_faults(scripts.run(connection, "blend/faults", largest=LARGEST), file)
+        faults = scripts.run(connection, "blend/faults", largest=LARGEST, signals=[*COLUMN])
+        refuse_faults(faults, file)
 
 
 def _bounds(connection: Connection) -> Iterator[tuple[str, dict[str, Bounds]]]:

@@ -144,6 +144,13 @@ EXTERNAL = {
     **dict.fromkeys(MENTIONS, "mentions"),
 }
 """Signals that the index is handed, each with its source. They are 0 on a model without them."""
+SHOWN_AS = {
+    "entity": ("(entities)", "other"),
+    **dict.fromkeys(EMBEDDING, ("(meaning)", "other")),
+    "mentioned": ("(mentioned)", "name"),
+    "accompanies": ("(companions)", "examples"),
+}
+"""For the signals that no word owns, the word and the source that an explanation gives them."""
 ORIGINS = ("search", "vectors", "mentions", "entities", "embedding")
 """What can name a candidate, in the order of asking."""
 

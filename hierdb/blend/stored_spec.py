@@ -18,6 +18,8 @@ COLUMNS = {
     "blend_branch_weights": [weight.name for weight in spec.BRANCH_WEIGHTS],
     "blend_categories": [trait.name for trait in spec.TRAITS],
 }
+_IN_SQL = [name for name in spec.COLUMN if name not in spec.EMBEDDING]
+"""SQL cannot embed a text, and so lacks those signals."""
 SLICE = 24
 """SQL sums this many dimensions in each row: fewer are slow to run, and more are slow to plan."""
 
@@ -53,7 +55,8 @@ def _values(multi_label: bool) -> dict[str, object]:
     return spec.constants(multi_label) | {
         "is_multi_label": multi_label,
         "slice_width": SLICE,
-        "signal_names": list(spec.COLUMN),
+        "signal_names": _IN_SQL,
+        "shown_as": [[signal, *shown] for signal, shown in spec.SHOWN_AS.items()],
         "weights_by_kind": _pattern(w for w in spec.WEIGHTS if w.by_kind),
         "pooled_weights": _pattern(w for w in spec.WEIGHTS if not w.by_kind),
         "weights_of_norm": [_pattern(w for w in spec.WEIGHTS if w.norm == n) for n in range(3)],
@@ -69,12 +72,12 @@ def _signal_columns() -> exp.Select:
     """Picks the signals by name, in the order of `signal_names`. An empty sum is 0."""
     signals = (
         exp.func("coalesce", exp.column(name, quoted=True), "0").as_(name, quoted=True)
-        for name in spec.COLUMN
+        for name in _IN_SQL
     )
     return exp.select("text_id", "category_id", *signals).from_("query_table(summed)")
 
 
 def _summed_slice() -> exp.Array:
     """DuckDB has no sum of lists, so this spells one out."""
-    sums = (f"sum(weight::INTEGER * list_extract(vector, start + {i + 1}))" for i in range(SLICE))
+    sums = (f"sum(weight * list_extract(vector, start + {i + 1}))" for i in range(SLICE))
     return exp.array(*sums, dialect="duckdb")

@@ -115,7 +115,7 @@ class Embedder:
 
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
+    return vectors / np.sqrt(np.vecdot(vectors, vectors))[:, None].clip(1e-12)
 
 
 def _import_without_telemetry() -> None:

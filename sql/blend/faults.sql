@@ -2,9 +2,9 @@
 WITH numbers AS (
     SELECT semantic, unit, unnest([bias, output] || on_own || on_best) AS number
     FROM (
-        SELECT false AS semantic, * FROM _hierdb.reranker_units(false)
+        SELECT false AS semantic, * FROM _hierdb.reranker_units(false, $signals)
         UNION ALL
-        SELECT true, * FROM _hierdb.reranker_units(true)
+        SELECT true, * FROM _hierdb.reranker_units(true, $signals)
     )
 )
 SELECT 'blend_reranker'

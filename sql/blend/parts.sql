@@ -12,12 +12,13 @@ _written AS MATERIALIZED (FROM _hierdb.placed_words('_passages')),
 _placed AS MATERIALIZED (FROM _hierdb.understood_words('_written')),
 _query AS MATERIALIZED (FROM _hierdb.text_features('_placed')),
 _postings AS MATERIALIZED (FROM _hierdb.blend_postings('_query', under)),
+_telling AS MATERIALIZED (FROM _hierdb.telling_features('_query', '_postings', under)),
 _vectors AS MATERIALIZED (FROM _hierdb.text_vectors('_placed', '_query')),
 _offered AS MATERIALIZED (
-    FROM _hierdb.blend_candidates('_passages', '_overall', '_query', '_postings', '_vectors', under, candidates)
+    FROM _hierdb.blend_candidates('_passages', '_overall', '_telling', '_postings', '_vectors', under, candidates)
 ),
 _signalled AS MATERIALIZED (
-    FROM _hierdb.candidate_signals('_placed', '_query', '_postings', '_vectors', '_offered')
+    FROM _hierdb.candidate_signals('_placed', '_query', '_telling', '_postings', '_vectors', '_offered')
 ),
 _units AS MATERIALIZED (FROM _hierdb.blend_units('_signalled')),
 _read AS MATERIALIZED (SELECT text_id, category_id, sum(score) AS score FROM _units GROUP BY ALL),
@@ -34,13 +35,13 @@ _slopes AS MATERIALIZED (
     JOIN (
         SELECT unit, output, unnest(map_keys(on_own)) AS signal, unnest(map_values(on_own)) AS on_own
         FROM _hierdb.blend_reranker
-        WHERE semantic = (_hierdb.given_similarities() IS NOT NULL)
+        WHERE NOT semantic
     ) USING (unit)
     GROUP BY ALL
 ),
 _own_hits AS (
     SELECT *, CASE WHEN name_covered > 0 THEN 'name' ELSE 'ancestors' END AS holder
-    FROM _hierdb.own_hits('_query', '_postings', '_chosen')
+    FROM _hierdb.own_hits('_telling', '_postings', '_chosen')
 ),
 _own AS (
     SELECT
@@ -54,7 +55,7 @@ _own AS (
 ),
 _branch_hits AS (
     FROM _hierdb.relatives('_chosen')
-    JOIN _hierdb.branch_hits('_query', '_chosen') USING (text_id, node_id)
+    JOIN _hierdb.branch_hits('_telling', '_chosen') USING (text_id, node_id)
 ),
 _nearest AS MATERIALIZED (
     FROM _hierdb.prototype_hits('_vectors', '_chosen')
@@ -97,20 +98,10 @@ _by_word AS MATERIALIZED (
     )
     JOIN (SELECT text_id, place, left(word, 100) AS word FROM _placed) USING (text_id, place)
     UNION ALL
-    SELECT
-        _hierdb.text_of(text_id), category_id,
-        CASE
-            WHEN source = 'entities' THEN '(entities)'
-            WHEN source = 'embedding' THEN '(meaning)'
-            WHEN signal = 'mentioned' THEN '(mentioned)'
-            ELSE '(companions)'
-        END,
-        CASE WHEN signal = 'mentioned' THEN 'name' WHEN source = 'mentions' THEN 'examples' ELSE source END,
-        slope * value
+    SELECT _hierdb.text_of(text_id), category_id, shown[2], shown[3], slope * value
     FROM _signalled UNPIVOT (value FOR signal IN (COLUMNS(* EXCLUDE (text_id, category_id))))
     JOIN _slopes USING (text_id, category_id, signal)
-    JOIN _hierdb.blend_signals ON name = signal
-    WHERE source IN ('entities', 'embedding', 'mentions')
+    JOIN (SELECT unnest(_hierdb.shown_as()) AS shown) ON shown[1] = signal
 )
 FROM _by_word
 UNION ALL

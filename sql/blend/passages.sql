@@ -69,8 +69,7 @@ CREATE OR REPLACE MACRO _hierdb.doubted(with_embedding) AS
 CREATE OR REPLACE MACRO _hierdb.settled(scored) AS TABLE
 SELECT DISTINCT _hierdb.text_of(text_id) AS text_id
 FROM query_table(scored)
-WHERE _hierdb.is_opening(text_id)
-    AND score >= _hierdb.doubted(_hierdb.given_similarities() IS NOT NULL);
+WHERE _hierdb.is_opening(text_id) AND score >= _hierdb.doubted(false);
 
 -- The same -> (text_id, category_id, score, passage_id). A settled text has the scores of its opening.
 -- In any other, a category has its best score from any passage.

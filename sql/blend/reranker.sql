@@ -6,12 +6,12 @@
 -- `best` holds each signal's maximum among the text's candidates. The 1 stands for "none of them".
 -- In a multi-label model a candidate has no rivals, so that the last sum holds its own term alone.
 
--- The reranker's units, with their weights as lists in the order of the signals' columns.
-CREATE OR REPLACE MACRO _hierdb.reranker_units(with_embedding) AS TABLE
+-- The reranker's units, with their weights as lists in the order of these signals.
+CREATE OR REPLACE MACRO _hierdb.reranker_units(with_embedding, signals) AS TABLE
 SELECT
     unit, bias, output,
-    list_transform(_hierdb.signal_names(), lambda signal: stored.on_own[signal]) AS on_own,
-    list_transform(_hierdb.signal_names(), lambda signal: stored.on_best[signal]) AS on_best
+    list_transform(signals, lambda signal: stored.on_own[signal]) AS on_own,
+    list_transform(signals, lambda signal: stored.on_best[signal]) AS on_best
 FROM _hierdb.blend_reranker AS stored
 WHERE semantic = with_embedding;
 
@@ -27,7 +27,7 @@ _maxima AS (
     FROM query_table(signalled)
     GROUP BY text_id
 ),
-_reranker AS MATERIALIZED (FROM _hierdb.reranker_units(_hierdb.given_similarities() IS NOT NULL)),
+_reranker AS MATERIALIZED (FROM _hierdb.reranker_units(false, _hierdb.signal_names())),
 _biases AS (
     SELECT text_id, list(bias + list_dot_product(on_best, best) ORDER BY unit) AS biases
     FROM (SELECT text_id, list_value(*COLUMNS(* EXCLUDE (text_id))) AS best FROM _maxima), _reranker
@@ -74,9 +74,7 @@ FROM (SELECT *, exp(-shift) + sum(odds) OVER (PARTITION BY text_id, contest) AS 
 --
 -- Its rivals shrink just enough to stay behind it, and to leave it room.
 CREATE OR REPLACE MACRO _hierdb.calibrated(scored) AS TABLE
-WITH _curve AS (
-    FROM _hierdb.calibration WHERE semantic = (_hierdb.given_similarities() IS NOT NULL)
-),
+WITH _curve AS (FROM _hierdb.calibration WHERE NOT semantic),
 _bent AS (
     SELECT
         text_id, category_id, confidence,

@@ -16,18 +16,18 @@ END)::INTEGER;
 CREATE OR REPLACE MACRO _hierdb.wanted_candidates(asked) AS TABLE
 SELECT _hierdb.candidate_count(asked, count(*)) AS wanted FROM _hierdb.blend_categories;
 
--- The features that earn their rows in the search: a feature promises its greatest weight, and
--- its share of the text's promise must reach its share of a budget of rows. That drops two thirds
--- of the rows and hardly a right candidate. The signals still use every feature.
-CREATE OR REPLACE MACRO _hierdb.searched_features(query, postings, under) AS TABLE
+-- The features that earn their rows: a feature promises its greatest weight, and its share of the
+-- text's promise must reach its share of a budget of rows. In a long text that drops two thirds of
+-- the rows, and hardly a right answer.
+CREATE OR REPLACE MACRO _hierdb.telling_features(query, postings, under) AS TABLE
 WITH _lists AS (
     SELECT feature_id, max(search) AS peak, count(*) AS length
     FROM query_table(postings)
     GROUP BY feature_id
 )
-SELECT text_id, feature_id, unit
+SELECT * EXCLUDE (peak, length)
 FROM query_table(query)
-JOIN _lists USING (feature_id)
+LEFT JOIN _lists USING (feature_id)
 WINDOW text AS (PARTITION BY text_id)
 QUALIFY under IS NOT NULL OR unit * peak / length >= least(
     sum(unit * peak) OVER text / (_hierdb.search_budget() + sum(length) OVER text / 2),
@@ -35,10 +35,10 @@ QUALIFY under IS NOT NULL OR unit * peak / length >= least(
 );
 
 -- The best `candidates` categories of each text.
-CREATE OR REPLACE MACRO _hierdb.blend_search(query, postings, under, candidates) AS TABLE
+CREATE OR REPLACE MACRO _hierdb.blend_search(query, postings, candidates) AS TABLE
 WITH _sums AS (
     SELECT text_id, category_id, sum(unit * search) * (_hierdb.search_resolution() / 1e9) AS score
-    FROM _hierdb.searched_features(query, postings, under)
+    FROM query_table(query)
     JOIN query_table(postings) USING (feature_id)
     GROUP BY text_id, category_id
 )
@@ -64,13 +64,6 @@ FROM _hierdb.entity_signal(texts, under)
 UNION ALL BY NAME
 FROM _hierdb.mentions(split, under);
 
--- SQL cannot embed a text. To explain one on a semantic model, Python sets this variable.
-CREATE OR REPLACE MACRO _hierdb.given_similarities() AS
-    getvariable('hierdb_similarities')::STRUCT(
-        text_id BIGINT, category_id INTEGER, embedding_trained DOUBLE, embedding_example DOUBLE,
-        embedding_centroid DOUBLE, embedding_name DOUBLE
-    )[];
-
 -- Each passage's candidates from all sources, with their rows of blend_categories.
 CREATE OR REPLACE MACRO _hierdb.blend_candidates(
     passages, overall, query, postings, vectors, under, candidates
@@ -81,11 +74,9 @@ FROM (
     FROM (
         SELECT *, true AS is_suggested
         FROM (
-            FROM _hierdb.blend_search(query, postings, under, candidates)
+            FROM _hierdb.blend_search(query, postings, candidates)
             UNION ALL BY NAME
             FROM _hierdb.nearest_categories(vectors, under)
-            UNION ALL BY NAME
-            SELECT unnest(_hierdb.given_similarities(), recursive := true)
         )
         UNION ALL BY NAME
         SELECT whole.* REPLACE (passage.text_id AS text_id)

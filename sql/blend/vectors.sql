@@ -21,9 +21,9 @@ JOIN _hierdb.blend_meanings USING (word);
 -- -> (text_id, meanings_only, scale, vector): two sums for each text, scaled as prototypes are.
 CREATE OR REPLACE MACRO _hierdb.text_vectors(placed, query) AS TABLE
 WITH _slices AS (
-    SELECT text_id, is_meaning, start, _hierdb.summed_slice(weight, vector, start)::DOUBLE[] AS sums
+    SELECT text_id, is_meaning, start, _hierdb.summed_slice(factor, vector, start) AS sums
     FROM (
-        SELECT *, unnest(range(0, _hierdb.dimensions(), _hierdb.slice_width())) AS start
+        SELECT *, weight::DOUBLE AS factor, unnest(range(0, _hierdb.dimensions(), _hierdb.slice_width())) AS start
         FROM _hierdb.vector_terms(placed, query)
     )
     GROUP BY text_id, is_meaning, start
@@ -45,15 +45,21 @@ _sums AS (
             lambda pair: coalesce(pair[1], 0) + coalesce(pair[2], 0)
         )]) AS total
     FROM _parts
+),
+-- A step of its own, or the lambda below would work the scale out for each entry.
+_scaled AS (
+    SELECT
+        *,
+        _hierdb.prototype_length() / sqrt(
+            list_dot_product(total, total) + (_hierdb.vector_padding()::DOUBLE * _hierdb.vector_unit()) ^ 2
+        ) AS scale
+    FROM _sums
+    WHERE total IS NOT NULL
 )
 SELECT
-    text_id, meanings_only,
-    _hierdb.prototype_length() / sqrt(
-        list_dot_product(total, total) + (_hierdb.vector_padding()::DOUBLE * _hierdb.vector_unit()) ^ 2
-    ) AS scale,
+    text_id, meanings_only, scale,
     list_transform(total, lambda value: floor(value * scale + 0.5e0)::FLOAT) AS vector
-FROM _sums
-WHERE total IS NOT NULL;
+FROM _scaled;
 
 -- text_vectors -> the categories whose trained vectors lie nearest, within the nearest cells.
 CREATE OR REPLACE MACRO _hierdb.nearest_categories(vectors, under) AS TABLE

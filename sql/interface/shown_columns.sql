@@ -3,5 +3,5 @@
 COLUMNS(lambda _column: CASE
     WHEN _column IN ('status', 'best_guess', 'guess_confidence')
         THEN min_confidence IS NOT NULL OR "precision" IS NOT NULL
-    ELSE _column <> 'text_id' AND (_column <> 'code' OR $has_codes)
+    ELSE _column NOT IN ('text_id', 'row_id') AND (_column <> 'code' OR $has_codes)
 END)

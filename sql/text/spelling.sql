@@ -2,17 +2,20 @@
 
 -- Compatibility characters as their plain forms, as in NFKC: ﾊ is ハ, ﬁ is fi and ² is 2.
 -- Each bucket lists its characters as "¦" + character + form; see count/compatibility.py.
+CREATE OR REPLACE MACRO _hierdb.plain_form(c) AS coalesce(
+    string_split(string_split(_hierdb.compatibility_buckets()[unicode(c) % 64 + 1], '¦' || c)[2], '¦')[1], c
+);
+
+-- Going character by character is slow, so here and below only the words that need it do.
 CREATE OR REPLACE MACRO _hierdb.compatible(given) AS
     CASE
         WHEN NOT regexp_matches(given, _hierdb.compatibility_characters()) THEN given
-        ELSE array_to_string(
-            list_transform(string_split(given, ''), lambda c: CASE WHEN unicode(c) < 160 THEN c ELSE
-                coalesce(string_split(string_split(
-                    _hierdb.compatibility_buckets()[unicode(c) % 64 + 1], '¦' || c
-                )[2], '¦')[1], c)
-            END),
-            ''
-        )
+        ELSE array_to_string(list_transform(string_split(given, ' '), lambda w: CASE
+            WHEN strlen(w) = length(w) THEN w
+            ELSE array_to_string(list_transform(
+                string_split(w, ''), lambda c: CASE WHEN unicode(c) < 160 THEN c ELSE _hierdb.plain_form(c) END
+            ), '')
+        END), ' ')
     END;
 
 -- Composing takes quadratic time in a run of marks. So in a long text, each match of this pattern
@@ -44,7 +47,8 @@ SELECT
     text_id,
     -- Soft hyphens, joiners, stray accents, Hebrew and Arabic vowel points, emoji styles.
     regexp_replace(
-        lower(nfc_normalize(text)),
+        -- Latin letters and punctuation never compose.
+        lower(CASE WHEN regexp_matches(text, '[^\x00-\x{2FF}\x{2010}-\x{20CF}]') THEN nfc_normalize(text) ELSE text END),
         '[\xAD\x{300}-\x{36F}\x{591}-\x{5BD}\x{5C1}\x{5C2}\x{640}\x{64B}-\x{652}'
         || '\x{200C}\x{200D}\x{2060}\x{FE00}-\x{FE0F}]',
         '',
@@ -56,18 +60,17 @@ FROM _bounded;
 -- marks are vowels, or tell letters apart.
 CREATE OR REPLACE MACRO _hierdb.unaccented(given) AS
     CASE
-        -- Going character by character is slow.
         WHEN NOT regexp_matches(given, '[ß-ώḁ-ῷё]') THEN given
-        ELSE array_to_string(
-            list_transform(string_split(given, ''), lambda c: CASE
+        ELSE array_to_string(list_transform(string_split(given, ' '), lambda w: CASE
+            WHEN NOT regexp_matches(w, '[ß-ώḁ-ῷё]') THEN w
+            ELSE array_to_string(list_transform(string_split(w, ''), lambda c: CASE
                 WHEN c < 'ß' THEN c
                 WHEN contains('ßæœøłđıςё', c) THEN
                     string_split('ss ae oe o l d i σ е', ' ')[instr('ßæœøłđıςё', c)]
                 WHEN c <= 'ώ' OR c BETWEEN 'ḁ' AND 'ῷ' THEN strip_accents(c)
                 ELSE c
-            END),
-            ''
-        )
+            END), '')
+        END), ' ')
     END;
 
 -- texts(text_id, text) -> the same, normalised and unaccented.

@@ -5,7 +5,7 @@ import math
 import pytest
 
 import hierdb
-from tests.samples import assert_same_answers
+from tests.samples import assert_same_answers, assert_same_explanations
 
 TAXONOMY = [
     {"path": "Dairy > Milk", "aliases": "moo juice"},
@@ -39,6 +39,7 @@ def test_examples_names_and_aliases(build, tmp_path, exported):
     assert found == [path for _, path in known]
     assert_same_answers(model, texts, k=3)
     assert_same_answers(model, texts, k=3, under="Dairy")
+    assert_same_explanations(model, ["milk", "moo juice", "🍮"])
     assert model.classify("milk", under="Dairy")[0].confidence > 0.95
 
 

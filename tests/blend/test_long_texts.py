@@ -7,7 +7,15 @@ import pytest
 
 import hierdb
 from hierdb.blend.text.strings import Strings
-from tests.samples import GOODS, WORDS, assert_same_answers, filler, goods, rows
+from tests.samples import (
+    GOODS,
+    WORDS,
+    assert_same_answers,
+    assert_same_explanations,
+    filler,
+    goods,
+    rows,
+)
 
 
 def misleading(seed, size, share=0.01):
@@ -96,6 +104,10 @@ def long_texts():
 @pytest.mark.parametrize("options", [{"k": 40}, {"min_confidence": 0.8}, {"under": "Toys", "k": 3}])
 def test_sql_reads_the_same_passages(model, options):
     assert_same_answers(model, long_texts(), **options)
+
+
+def test_sql_explains_the_same_passages(model):
+    assert_same_explanations(model, long_texts()[4:7:2], k=8)
 
 
 def test_one_text_and_its_explanation_get_the_answers_of_a_table(model):

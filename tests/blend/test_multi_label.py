@@ -9,7 +9,16 @@ import pytest
 
 import hierdb
 from hierdb.blend.spec import COLUMN
-from tests.samples import GOODS, assert_same_answers, filler, goods, label_sets, rows, tagged
+from tests.samples import (
+    GOODS,
+    assert_same_answers,
+    assert_same_explanations,
+    filler,
+    goods,
+    label_sets,
+    rows,
+    tagged,
+)
 
 TEST = label_sets(tagged(1, 300))
 NAMES = ["Mercury (planet)", "Solar system", "Sun", "Telescopes", "The", "Moons"]
@@ -120,6 +129,7 @@ def test_mentions_and_companions_by_hand(build):
         }
     )
     assert_same_answers(model, [text, "moons of the sun", "the", "星 sun"], k=9)
+    assert_same_explanations(model, [text], k=9)
 
 
 def test_a_category_without_examples_is_found_by_its_name(build):
@@ -156,6 +166,7 @@ def test_a_calibrated_model_keeps_its_promise(copy):
         assert fmean(row["confidence"] for row in best) == pytest.approx(right, abs=0.03)
         assert_same_answers(model, varied_texts(), k=4, min_confidence=0.2)
         assert_same_answers(model, varied_texts(), precision=0.85)
+        assert_same_explanations(model, [tagged(0, 400)[0][0]])
 
 
 def test_an_update_and_an_export_keep_the_kind(copy, tmp_path, caplog):

@@ -14,7 +14,7 @@ from hierdb import jit
 from hierdb.blend.spec import COLUMN, CONSTANTS, ROLES
 from hierdb.demo import EXAMPLES
 from hierdb.methods import preparing
-from tests.samples import assert_same_answers, random_examples, rows
+from tests.samples import assert_same_answers, assert_same_explanations, random_examples, rows
 
 NAMES = [{"path": path} for path in ("Animals > Dogs", "Animals > Birds", "Vehicles > Boats")]
 TEXTS = ["a sparrow", "yatcht and dinghy", "the", "zzqx", "", None, "puppy " * 500, "Crème 苹果"]
@@ -78,6 +78,7 @@ def test_sql_answers_alike(diagnoser, split):
     assert_same_answers(diagnoser, texts, k=3)
     assert_same_answers(diagnoser, texts, min_confidence=0.8)
     assert_same_answers(diagnoser, texts, k=2, under=split[1][0][1].split(" > ")[0])
+    assert_same_explanations(diagnoser, texts[:4])
 
 
 def test_the_signals_are_cosines_with_the_stored_prototypes(shop_with_vectors):

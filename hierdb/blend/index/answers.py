@@ -52,6 +52,11 @@ class Choices(NamedTuple):
             *map(np.concatenate, zip(*(part._widened(width) for part in parts), strict=True))
         )
 
+    def of_first_text(self) -> dict[int, float]:
+        """Its answers' confidences by id, the best first."""
+        pairs = zip(self.categories[0].tolist(), self.confidences[0].tolist(), strict=True)
+        return {id: confidence for id, confidence in pairs if id >= 0}
+
     def _widened(self, width: int) -> Choices:
         if not (more := width - self.categories.shape[1]):
             return self
@@ -69,7 +74,8 @@ def choose(
     k: int,
     threshold: float,
     backs_off: bool,
-) -> Choices:
+) -> tuple[np.ndarray, ...]:
+    """The fields of `Choices`."""
     texts, width = candidates.shape
     chosen, sure = np.full((texts, min(k, width)), -1, np.int32), np.zeros((texts, min(k, width)))
     guesses, likely = np.full(texts, -1, np.int32), np.zeros(texts)
@@ -95,7 +101,7 @@ def choose(
                 candidates[text], confidences[text], best, tree, threshold
             )
             statuses[text] = _BROADER if chosen[text, 0] >= 0 else _REVIEW
-    return Choices(chosen, sure, guesses, likely, statuses)
+    return chosen, sure, guesses, likely, statuses
 
 
 @inlined

@@ -1,6 +1,6 @@
 """Texts that equal an example, a name or an alias, as `sql/blend/exact.sql` finds them."""
 
-from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +9,13 @@ from hierdb.blend.text.strings import Strings, hash_table, look_up_all
 from hierdb.blend.text.words import Lexicon, Words
 from hierdb.store.connection import Connection
 
-_TRUST = CONSTANTS["exact_trust"]
+TRUST = CONSTANTS["exact_trust"]
+
+
+class Match(NamedTuple):
+    shares: dict[int, float]
+    """By category."""
+    is_example: bool
 
 
 class ExactMatches:
@@ -28,45 +34,46 @@ class ExactMatches:
             _key(bags[firsts]), np.arange(1, len(firsts) + 1, dtype=np.uint64)
         )
 
-    def mixed_in(
-        self,
-        texts: Strings,
-        words: Words,
-        allowed: np.ndarray,
-        candidates: np.ndarray,
-        confidences: np.ndarray,
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Candidates and confidences, with the matches' share as in `blend_confidences`."""
+    def matches(self, texts: Strings, words: Words, allowed: np.ndarray) -> dict[int, Match]:
+        """For those of the texts that have any, by their number."""
         groups = look_up_all(self._groups, _key(self._lexicon.bags(words)))
-        mixed = {}
-        for text in groups.nonzero()[0].tolist():
-            if shares := self._shares(texts.at(text), int(groups[text]), allowed):
-                pairs = zip(candidates[text].tolist(), confidences[text].tolist(), strict=True)
-                mixed[text] = sure = {id: (1 - _TRUST) * each for id, each in pairs if id >= 0}
-                for category, share in shares.items():
-                    sure[category] = sure.get(category, 0) + _TRUST * share
-        if (more := max(map(len, mixed.values()), default=0) - candidates.shape[1]) > 0:
-            candidates = np.pad(candidates, ((0, 0), (0, more)), constant_values=-1)
-            confidences = np.pad(confidences, ((0, 0), (0, more)))
-        for text, sure in mixed.items():
-            candidates[text, : len(sure)], confidences[text, : len(sure)] = (
-                [*sure],
-                [*sure.values()],
-            )
-        return candidates, confidences
+        return {
+            text: match
+            for text in groups.nonzero()[0].tolist()
+            if (match := self._match(texts.at(text), int(groups[text]), allowed)).shares
+        }
 
-    def _shares(self, text: str, group: int, allowed: np.ndarray) -> dict[int, float]:
+    def _match(self, text: str, group: int, allowed: np.ndarray) -> Match:
         fingerprint = self._lexicon.alphabet.fingerprint(text)
-        names, examples = weights = Counter[int](), Counter[int]()
+        names: dict[int, float] = {}
+        examples: dict[int, float] = {}
         entries = self._entries[self._starts[group - 1] : self._starts[group]].tolist()
         for stored, category, is_example, weight in entries:
             if stored in (fingerprint, 0) and allowed[category]:
-                weights[is_example][category] += weight
-        if examples and self._multi_label:
-            half = max(examples.values()) / 2
-            return {category: min(1, weight / half) for category, weight in examples.items()}
-        total = (examples or names).total()
-        return {category: weight / total for category, weight in (examples or names).items()}
+                weights = examples if is_example else names
+                weights[category] = weights.get(category, 0) + weight
+        weights = examples or names
+        whole = (
+            max(weights.values()) / 2 if examples and self._multi_label else sum(weights.values())
+        )
+        return Match({id: min(1, weight / whole) for id, weight in weights.items()}, bool(examples))
+
+
+def mixed_in(
+    matches: dict[int, Match], candidates: np.ndarray, confidences: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Candidates and confidences, with the matches' share as in `blend_confidences`."""
+    for text, (shares, _) in matches.items():
+        ids = [id for id in candidates[text].tolist() if id >= 0]
+        ids += [id for id in shares if id not in ids]
+        if (more := len(ids) - candidates.shape[1]) > 0:
+            candidates = np.pad(candidates, ((0, 0), (0, more)), constant_values=-1)
+            confidences = np.pad(confidences, ((0, 0), (0, more)))
+        confidences[text] *= 1 - TRUST
+        for id, share in shares.items():
+            candidates[text, ids.index(id)] = id
+            confidences[text, ids.index(id)] += TRUST * share
+    return candidates, confidences
 
 
 def _key(bags: np.ndarray) -> np.ndarray:

@@ -3,16 +3,20 @@
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from hierdb.blend.index.postings import Postings, Query, Scratch, weighed
-from hierdb.blend.index.retrieval import Search, search
-from hierdb.blend.index.signals import Weights, gather
-from hierdb.blend.spec import ORIGINS
+from hierdb.blend.index.postings import Postings, Scratch
+from hierdb.blend.index.query import Query, Weighing, weighed
+from hierdb.blend.index.retrieval import search
+from hierdb.blend.index.signals import Weights, other_signals, own_signals
+from hierdb.blend.spec import ORIGINS, SIGNALS
 from hierdb.blend.text.features import Found
 from hierdb.jit import kernel
+
+_WIDTH = len(SIGNALS)
 
 
 class Evidence(NamedTuple):
@@ -35,40 +39,35 @@ class Signalled(NamedTuple):
 
 @dataclass(frozen=True)
 class Index:
-    emphasis: np.ndarray
-    idfs: np.ndarray
-    padding: float
+    weighing: Weighing
     weights: Weights
-    how: Search
+    allowed: np.ndarray
+    """For each category, whether it can be an answer."""
     _threads: threading.local = field(default_factory=threading.local)
-
-    @property
-    def allowed(self) -> np.ndarray:
-        return self.how.allowed
 
     def search(self, found: Found, count: int) -> tuple[Query, np.ndarray]:
         """The texts' weighed features, and the best `count` categories of each."""
-        query = weighed(found, self.emphasis, self.idfs, self.padding)
-        return query, search(query, self.weights.own, self.how, count, self.scratch())
+        query = weighed(found, self.weighing)
+        return query, search(query, self.weights.own, self.allowed, count, self.scratch())
 
     def signals(self, found: Found, count: int, evidence: Sequence[Evidence] = ()) -> Signalled:
-        query, candidates = self.search(found, count)
-        origins = np.zeros(candidates.shape, np.uint8)
-        for each in sorted(evidence, key=lambda each: ORIGINS.index(each.source)):
-            origin = ORIGINS.index(each.source)
-            candidates, origins = _widened(
-                candidates, origins, each.suggested, origin, self.allowed
-            )
-        values = gather(query, candidates, self.weights, self.scratch())
+        evidence = sorted(evidence, key=lambda each: ORIGINS.index(each.source))
+        suggested = [each.suggested for each in evidence] or [
+            np.empty((len(found.words), 0), np.int32)
+        ]
+        origins = _origins(*((each.source, each.suggested.shape[1]) for each in evidence))
+        given = np.concatenate(suggested, axis=1), origins, self.allowed, self.scratch()
+        signalled = Signalled(*_signalled(found, self.weighing, self.weights, count, *given))
         for each in evidence:
-            each.write(candidates, values)
-        return Signalled(candidates, values, origins)
+            each.write(signalled.candidates, signalled.signals)
+        return signalled
 
     def narrowed(self, categories: np.ndarray, own: Postings) -> Index:
         """The same, with other weights and only these categories as answers."""
         allowed = np.zeros_like(self.allowed)
         allowed[categories] = self.allowed[categories]
-        return replace(self.with_weights(own), how=Search(self.how.peaks, np.inf, allowed))
+        weighing = self.weighing._replace(budget=np.inf)
+        return replace(self.with_weights(own), weighing=weighing, allowed=allowed)
 
     def with_weights(self, own: Postings) -> Index:
         return replace(self, weights=self.weights._replace(own=own))
@@ -79,26 +78,41 @@ class Index:
         return self._threads.scratch
 
 
+@cache
+def _origins(*widths: tuple[str, int]) -> np.ndarray:
+    """For each column of the sources' suggestions, side by side."""
+    return np.array([ORIGINS.index(name) for name, width in widths for _ in range(width)], np.uint8)
+
+
 @kernel
-def _widened(
-    candidates: np.ndarray,
-    origins: np.ndarray,
+def _signalled(
+    found: Found,
+    weighing: Weighing,
+    weights: Weights,
+    count: int,
     suggested: np.ndarray,
-    origin: int,
+    suggesters: np.ndarray,
     allowed: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray]:
-    shape = len(candidates), candidates.shape[1] + suggested.shape[1]
-    both, sources = np.full(shape, -1, np.int32), np.zeros(shape, np.uint8)
-    for text in range(len(both)):
-        count = 0
-        while count < candidates.shape[1] and candidates[text, count] >= 0:
-            both[text, count], sources[text, count] = candidates[text, count], origins[text, count]
-            count += 1
-        for i in range(suggested.shape[1]):
+    scratch: Scratch,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """All steps in one kernel: for one text, calling them costs more than they do."""
+    query = weighed(found, weighing)
+    searched = search(query, weights.own, allowed, count, scratch)
+    shape = len(searched), count + len(suggesters)
+    candidates, origins = np.full(shape, -1, np.int32), np.zeros(shape, np.uint8)
+    for text in range(len(searched)):
+        size = 0
+        while size < count and searched[text, size] >= 0:
+            candidates[text, size] = searched[text, size]
+            size += 1
+        for i in range(len(suggesters)):
             is_new = suggested[text, i] >= 0 and allowed[suggested[text, i]]
-            for c in range(count):
-                is_new &= both[text, c] != suggested[text, i]
+            for c in range(size):
+                is_new &= candidates[text, c] != suggested[text, i]
             if is_new:
-                both[text, count], sources[text, count] = suggested[text, i], origin
-                count += 1
-    return both, sources
+                candidates[text, size], origins[text, size] = suggested[text, i], suggesters[i]
+                size += 1
+    signals = np.zeros((*shape, _WIDTH))
+    own_signals(query, candidates, weights.own, scratch, signals)
+    other_signals(query, candidates, weights, scratch, signals)
+    return candidates, signals, origins

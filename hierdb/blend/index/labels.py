@@ -1,17 +1,25 @@
 """From the ids of `Choices` to the rows that callers get."""
 
+from functools import lru_cache
+
 import numpy as np
 import pyarrow as pa
 
 from hierdb.blend.index.answers import Choices
 from hierdb.score.engine import FILED, STATUSES, Prediction
 
+NAMES_KEPT = 2**16
+
 
 class Labels:
     def __init__(self, nodes: pa.Table, has_codes: bool) -> None:
         """Row i of `nodes` has the category and the code of id i."""
         self._columns = nodes.select(["category", "code"] if has_codes else ["category"])
-        self._paths, self._codes = (nodes[name].chunk(0) for name in ("category", "code"))
+        paths, codes = (nodes[name].chunk(0) for name in ("category", "code"))
+        self._paths = paths
+        self.path_and_code = lru_cache(NAMES_KEPT)(
+            lambda id: (paths[id].as_py(), codes[id].as_py())
+        )
 
     def table(self, choices: Choices, has_status: bool) -> pa.Table:
         shown = choices.categories >= 0
@@ -35,18 +43,16 @@ class Labels:
 
     def predictions(self, choices: Choices, has_status: bool) -> list[Prediction]:
         """Those of the first text, without the time that making a table takes."""
-        pairs = zip(choices.categories[0].tolist(), choices.confidences[0].tolist(), strict=True)
-        found = [
-            Prediction(self._paths[id].as_py(), confidence, rank, self._codes[id].as_py())
-            for rank, (id, confidence) in enumerate(pairs, 1)
-            if id >= 0
-        ]
+        found = []
+        for rank, (id, confidence) in enumerate(choices.of_first_text().items(), 1):
+            path, code = self.path_and_code(id)
+            found.append(Prediction(path, confidence, rank, code))
         if has_status:
             found = found or [Prediction(None, None, 1)]
             for each in found:
                 each.status = STATUSES[choices.statuses[0]]
                 each.best_guess = each.guess_confidence = None
                 if each.status != FILED and (guess := int(choices.guesses[0])) >= 0:
-                    each.best_guess = self._paths[guess].as_py()
+                    each.best_guess = self.path_and_code(guess)[0]
                     each.guess_confidence = round(float(choices.guess_confidences[0]), 6)
         return found

@@ -8,7 +8,7 @@ from duckdb import DuckDBPyRelation
 
 from hierdb.blend.index.index import Index
 from hierdb.blend.index.postings import Postings
-from hierdb.blend.index.retrieval import Search, peaks_of
+from hierdb.blend.index.query import Weighing
 from hierdb.blend.index.signals import Weights
 from hierdb.blend.soundness import LARGEST
 from hierdb.blend.spec import CONSTANTS, RELATIVES
@@ -39,7 +39,7 @@ def load_index(connection: Connection, reader: Reader) -> Index:
         connection,
         reader.lexicon,
         idfs,
-        load_weights(connection, reader.size, "shortlisted"),
+        load_weights(connection, reader.size),
         _postings(branches, reader.size, COLUMNS["blend_branch_weights"]),
         categories,
     )
@@ -68,20 +68,28 @@ def index_of(
     padding = scripts.scalar(connection, "SELECT _hierdb.padding(?)", len(ids))
     if not all(0 < each < LARGEST for each in (padding, *lexicon.emphasis)):
         raise Fault("its macros for a text's weights give impossible values")
-    budget = CONSTANTS["search_budget"]
-    weights = Weights(own, branches, relatives, traits)
-    return Index(
-        lexicon.emphasis, idfs, padding, weights, Search(peaks_of(own), float(budget), allowed)
+    peaks = np.maximum.reduceat(
+        np.append(own.search, np.float32(0)), own.starts[:-1].view(np.int64)
     )
+    features = np.stack([idfs, peaks, np.diff(own.starts)], axis=1, dtype=np.float32)
+    weighing = Weighing(features, lexicon.emphasis, padding, float(CONSTANTS["search_budget"]))
+    return Index(weighing, Weights(own, branches, relatives, traits), allowed)
 
 
 def candidate_count(connection: Connection, asked: int, categories: int) -> int:
     return scripts.scalar(connection, "SELECT _hierdb.candidate_count(?, ?)", asked, categories)
 
 
-def load_weights(connection: Connection, features: int, condition: str) -> Postings:
-    rows = connection.table("_hierdb.blend_weights").filter(condition)
-    return _postings(rows, features, COLUMNS["blend_weights"])
+def load_weights(
+    connection: Connection,
+    features: int,
+    *,
+    uncut: bool = False,
+    columns: Sequence[str] = COLUMNS["blend_weights"],
+) -> Postings:
+    """The short lists, or all rows."""
+    rows = connection.table("_hierdb.blend_weights")
+    return _postings(rows if uncut else rows.filter("shortlisted"), features, columns)
 
 
 def _postings(rows: DuckDBPyRelation, features: int, columns: Sequence[str]) -> Postings:

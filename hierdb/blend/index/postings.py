@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from hierdb.blend import spec
-from hierdb.blend.text.features import KIND_BITS, KIND_MASK, MOST_FEATURES, Found
-from hierdb.jit import inlined, kernel, prefetch
+from hierdb.blend.text.features import MOST_FEATURES
+from hierdb.jit import inlined, prefetch
 
 KINDS = len(spec.KINDS)
 _MOST_MARKED = 1024  # the four relatives of each of the most candidates
@@ -49,38 +49,6 @@ class Scratch(NamedTuple):
         size, rows = categories + 1, MOST_FEATURES * min(categories + 1, _MOST_MARKED)
         sizes = size, size, size, rows, rows
         return cls(np.zeros(size), *(np.zeros(each, np.uint32) for each in sizes))
-
-
-class Query(NamedTuple):
-    """Some texts' features, weighed as in `_hierdb.text_features`."""
-
-    starts: np.ndarray
-    ids: np.ndarray
-    kinds: np.ndarray
-    emphasis: np.ndarray
-    scales: np.ndarray
-    """1 / each text's norm, for each kind."""
-    words: np.ndarray
-
-
-@kernel
-def weighed(found: Found, emphasis: np.ndarray, idfs: np.ndarray, padding: float) -> Query:
-    """Features with an idf of 0, which only a held-out fold has, are left out."""
-    found_starts, found_ids, marks, words = found
-    starts, scales = np.zeros(len(found_starts), np.int64), np.zeros((len(words), KINDS))
-    room = found_starts[-1] - found_starts[0] + 1
-    ids, kinds, stress = np.empty(room, np.int32), np.empty(room, np.uint8), np.empty(room)
-    total = np.uint64(0)
-    for text in range(len(words)):
-        for i in range(np.uint64(found_starts[text]), np.uint64(found_starts[text + 1])):
-            ids[total], kinds[total] = found_ids[i], marks[i] & KIND_MASK
-            stress[total], idf = emphasis[marks[i] >> KIND_BITS], idfs[np.uint32(found_ids[i])]
-            scales[text, kinds[total]] += (stress[total] * idf) * (stress[total] * idf)
-            total += np.uint64(idf > 0)
-        starts[text + 1] = total
-        for kind in range(KINDS):
-            scales[text, kind] = 1 / np.sqrt(padding * padding + scales[text, kind])
-    return Query(starts, ids, kinds, stress, scales, words)
 
 
 @inlined

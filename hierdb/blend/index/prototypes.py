@@ -15,6 +15,8 @@ from hierdb.jit import CACHE_LINE, inlined, kernel, prefetch
 from hierdb.store.connection import Connection
 from hierdb.store.soundness import Fault
 
+NO_FINGERPRINT = 2**64 - 1
+
 
 class Space(NamedTuple):
     """One kind of vector: where its prototypes are stored, and how widely they are searched."""
@@ -57,6 +59,8 @@ class Prototypes:
             raise Fault("its prototypes have impossible roles or cells")
         self._centres = matrix_of(cells["vector"], width)
         self._by_category = _grouped(owners, categories, roles, vectors)
+        fingerprints = np.array(rows["fingerprint"].fill_null(NO_FINGERPRINT))
+        self._fingerprints = fingerprints[np.argsort(owners, kind="stable")]
         self._by_cell = _grouped(homes, len(cells), owners[trained], vectors[trained])
 
     @classmethod
@@ -82,6 +86,20 @@ class Prototypes:
 
         nearest = self.nearest(texts, allowed, self._space.candidates, everywhere=everywhere)
         return Evidence(self._space.source, nearest, write)
+
+    def closest(self, text: np.ndarray, category: int) -> dict[int, tuple[np.ndarray, int]]:
+        """For each role that gives the category a signal, the prototype and its fingerprint."""
+        starts, roles, vectors = self._by_category
+        rows = slice(starts[category], starts[category + 1])
+        products = (vectors[rows] @ text.T.astype(np.float64)).tolist()
+        ranked = sorted(
+            (-both[role >= CENTROID], fingerprint, role, row)
+            for row, (both, role, fingerprint) in enumerate(
+                zip(products, roles[rows].tolist(), self._fingerprints[rows].tolist(), strict=True),
+                rows.start,
+            )
+        )
+        return {role: (vectors[row], key) for less, key, role, row in reversed(ranked) if less < 0}
 
 
 def _grouped(

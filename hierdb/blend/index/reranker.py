@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hierdb.blend.spec import SIGNALS
+from hierdb.blend.spec import COLUMN, SIGNALS
 from hierdb.jit import row_adder, summing
 from hierdb.store.connection import Connection
 from hierdb.store.soundness import Fault
@@ -24,8 +24,8 @@ class Reranker(NamedTuple):
 
 
 def load_reranker(connection: Connection, semantic: bool) -> Reranker:
-    query = "FROM _hierdb.reranker_units(?) SELECT bias, on_own, on_best, output ORDER BY unit"
-    units = connection.execute(query, [semantic]).fetchall()
+    query = "FROM _hierdb.reranker_units(?, ?) SELECT bias, on_own, on_best, output ORDER BY unit"
+    units = connection.execute(query, [semantic, [*COLUMN]]).fetchall()
     if len(units) != UNITS or any(len(unit[1]) != len(SIGNALS) for unit in units):
         raise Fault("its reranker has the wrong shape")
     return Reranker(*(np.ascontiguousarray(np.array(each).T) for each in zip(*units, strict=True)))
@@ -37,13 +37,14 @@ def reranked(signals: np.ndarray, candidates: np.ndarray, reranker: Reranker) ->
     bias, on_own, on_best, output = reranker
     texts, count, width = signals.shape
     scores = np.full((texts, count), ABSENT)
-    best, units = np.zeros(width), np.zeros((count + 1, UNITS))
+    best, least, units = np.zeros(width), np.zeros(width), np.zeros((count + 1, UNITS))
     for text in range(texts):
         present = 0
         while present < count and candidates[text, present] >= 0:
             for i in range(width):
                 signal = signals[text, present, i]
                 best[i] = max(best[i], signal) if present else signal
+                least[i] = min(least[i], signal) if present else signal
             present += 1
         for unit in range(UNITS):
             units[count, unit] = bias[unit]
@@ -54,7 +55,7 @@ def reranked(signals: np.ndarray, candidates: np.ndarray, reranker: Reranker) ->
                 units[c, unit] = units[count, unit]
         # Candidates change fastest, so that no sum waits for the one before it.
         for i in range(width):
-            for c in range(present):
+            for c in range(present if best[i] or least[i] else 0):
                 _add(units, c, signals[text, c, i], on_own, i)
         for c in range(present):
             score = 0.0

@@ -1,70 +1,34 @@
 """A text's candidates, as `_hierdb.blend_search` finds them."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from hierdb.blend.index.postings import Postings, Query, Scratch
+from hierdb.blend.index.postings import Postings, Scratch
+from hierdb.blend.index.query import Query
 from hierdb.blend.spec import CONSTANTS
-from hierdb.blend.text.features import MOST_FEATURES
+from hierdb.blend.text.features import KIND_MASK
 from hierdb.jit import inlined, kernel, prefetch
 from hierdb.limits import MAX_CATEGORIES
 
 _SCORE_SCALE, _ID_ROOM = CONSTANTS["search_resolution"], MAX_CATEGORIES + 1
 
 
-class Search(NamedTuple):
-    """What the search reads beside the postings."""
-
-    peaks: np.ndarray
-    """Each feature's greatest search weight."""
-    budget: float
-    """As in `_hierdb.searched_features`; infinite for a search under a branch."""
-    allowed: np.ndarray
-    """For each category, whether it can be an answer."""
-
-
-def peaks_of(postings: Postings) -> np.ndarray:
-    return np.maximum.reduceat(
-        np.append(postings.search, np.float32(0)), postings.starts[:-1].view(np.int64)
-    )
-
-
 @kernel
 def search(
-    query: Query, postings: Postings, how: Search, count: int, scratch: Scratch
+    query: Query, postings: Postings, allowed: np.ndarray, count: int, scratch: Scratch
 ) -> np.ndarray:
     """The best `count` allowed categories of each text, or -1 where there are fewer."""
-    text_starts, ids, kinds, emphasis, scales, _ = query
+    text_starts, ids, marks, emphasis, scales, _ = query
     starts, categories, weights, _ = postings
-    peaks, budget, allowed = how
-    totals, touched, _, _, chosen, _ = scratch
+    totals, touched = scratch.totals, scratch.touched
     candidates, keys = np.empty((len(scales), count), np.int32), np.empty(count, np.int64)
-    units, worths = np.empty(MOST_FEATURES), np.empty(MOST_FEATURES)
     for text in range(len(scales)):
-        first, features = (
-            np.uint64(text_starts[text]),
-            np.uint64(text_starts[text + 1] - text_starts[text]),
-        )
-        rows = promise = best = 0.0
-        for i in range(features):
-            feature = np.uint32(ids[first + i])
-            length = np.int64(starts[feature + np.uint32(1)] - starts[feature])
-            prefetch(categories, starts[feature])
-            units[i] = emphasis[first + i] * scales[text, kinds[first + i]]
-            worths[i] = units[i] * peaks[feature] / length if length else -1
-            rows, best = rows + length, max(best, worths[i])
-            promise += units[i] * peaks[feature] * (length > 0)
-        least, kept = min(promise / (budget + rows / 2), best / 2), np.uint64(0)
-        for i in range(features):
-            chosen[kept] = i
-            kept += np.uint64(worths[i] >= least)
-        for i in range(kept):
-            prefetch(weights, starts[np.uint32(ids[first + chosen[i]])])
-
+        features = range(np.uint64(text_starts[text]), np.uint64(text_starts[text + 1]))
+        for i in features:
+            prefetch(categories, starts[np.uint32(ids[i])])
+            prefetch(weights, starts[np.uint32(ids[i])])
         seen = np.uint64(0)
-        for i in range(kept):
-            feature, unit = np.uint32(ids[first + chosen[i]]), units[chosen[i]]
+        for i in features:
+            feature, unit = np.uint32(ids[i]), emphasis[i] * scales[text, marks[i] & KIND_MASK]
             for row in range(starts[feature], starts[feature + np.uint32(1)]):
                 category = touched[seen] = categories[row]
                 seen += np.uint64(totals[category] == 0)

@@ -106,6 +106,28 @@ def text_vectors(
     return vectors
 
 
+def vector_terms(
+    words: Words, found: Found, meanings: VectorTable, features: VectorTable
+) -> tuple[np.ndarray, np.ndarray]:
+    """What one text's vectors are made of, as in `_hierdb.vector_terms`, scaled as they are.
+
+    Returns the terms' marks, as in `Found`, and an array of both vectors by terms by dimensions.
+    """
+    meant = meaning_rows(words, meanings.rows)
+    (places,) = meant.nonzero()
+    summed = found.marks >> KIND_BITS < np.take(WORDS_SUMMED, found.marks & KIND_MASK)
+    whole = np.vstack(
+        [meanings.floats(meant[places]), features.floats(features.rows[found.ids[summed]])]
+    )
+    terms = np.stack([whole, whole], dtype=float)
+    terms[1, len(places) :] = 0
+    terms *= (
+        LENGTH
+        / np.sqrt(np.square(terms.sum(axis=1)).sum(axis=1) + _PADDING / UNIT**2)[:, None, None]
+    )
+    return np.append(places << KIND_BITS, found.marks[summed]), terms
+
+
 @inlined
 def _add_rows(total: np.ndarray, table: VectorTable, rows: np.ndarray, count: int) -> None:
     _, weights, vectors = table

@@ -34,7 +34,7 @@ class Alphabet:
             macros = "word_symbols", "long_runs", "compatibility_characters"
             query = "SELECT " + ", ".join(f"_hierdb.{name}()" for name in macros)
             ((self._symbols, self._long_runs, mapped),) = cursor.execute(query).fetchall()
-        self._mapped = re.compile(mapped)
+        self._mapped = re.compile(f"[^\\0-\\x9f](?<={mapped})")  # which skips ASCII quickly
         self.learn([0])
 
     def composed(self, text: str) -> str:

@@ -62,11 +62,14 @@ class Reader:
 
     def find(self, words: Words) -> Found:
         """Of openings or other passages, never of whole texts."""
-        return _find(words, self._words_read, self._table, self._common)
+        return Found(*_find(words, self._words_read, self._table, self._common))
 
 
 @kernel
-def _find(words: Words, read: tuple[int, int, int], table: np.ndarray, common: np.ndarray) -> Found:
+def _find(
+    words: Words, read: tuple[int, int, int], table: np.ndarray, common: np.ndarray
+) -> tuple[np.ndarray, ...]:
+    """The fields of `Found`: a kernel is slow to return a named tuple."""
     word_starts, letters, bounds, _, stems = words
     count, room = len(word_starts) - 1, 0
     for i in range(len(stems)):
@@ -113,7 +116,7 @@ def _find(words: Words, read: tuple[int, int, int], table: np.ndarray, common: n
         while slots < 2 * (starts[text + 1] - starts[text]):
             slots *= 2
     total = _keep_distinct(starts, ids, marks, np.zeros(slots, np.int32))
-    return Found(starts, ids[:total], marks[:total], lengths)
+    return starts, ids[:total], marks[:total], lengths
 
 
 @inlined

@@ -23,7 +23,7 @@ class Speller:
 
     def respelt(self, words: Words) -> Words:
         """A misspelt word gets another's key and stem, and keeps its letters."""
-        if words.stems.all():
+        if np.count_nonzero(words.stems) == len(words.stems):
             return words
         return Words(*words[:3], *_respelt(words, *self._tables))
 

@@ -4,13 +4,16 @@ Keys are trusted without comparing the strings: with ten million of them, about 
 trillion would hit the wrong one.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from hierdb.jit import inlined, kernel
+from hierdb.parallel import CHUNK
 
+CHUNK_BYTES = 2**17
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _SPACE = ord(" ")
 
@@ -51,6 +54,12 @@ class Strings(NamedTuple):
 
     def sliced(self, part: slice) -> Strings:
         return Strings(self.data, self.starts[part.start : part.stop + 1])
+
+    def chunks(self) -> list[slice]:
+        """Runs of strings that are about equally much work, be they long or short."""
+        work = self.starts[:-1] - self.starts[0] + np.arange(self.size) * (CHUNK_BYTES // CHUNK)
+        firsts = np.flatnonzero(np.diff(work // CHUNK_BYTES, prepend=-1)).tolist()
+        return [slice(*bounds) for bounds in pairwise([*firsts, self.size])]
 
     def arrow(self) -> pa.Array:
         buffers = pa.py_buffer(self.starts), pa.py_buffer(self.data)

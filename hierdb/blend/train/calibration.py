@@ -13,7 +13,7 @@ LEAST_SCALE = 0.25
 
 def calibration(reranker: Reranker, held_out: HeldOut) -> np.ndarray:
     """The scale and the shift that suit the best score in each list of rivals."""
-    scores = held_out.scores(reranker) - held_out.offsets
+    scores = held_out.scores(reranker)
     scores, offsets, right, others = (
         each.reshape(-1, held_out.rivals)
         for each in (scores, held_out.offsets, held_out.right, held_out.candidates >= 0)

@@ -65,8 +65,8 @@ class Corpus:
         self.lineage_starts = np.array(lineages.offsets, np.int64)
         self.lineages = np.array(lineages.flatten(), np.int32)
 
-        names, texts = Strings.of(labels["text"]), Spool(self.folder)
-        every_text = chain([(names, np.full(names.size, -1.0))], self._spooled(texts))
+        names, self._blocks = Strings.of(labels["text"]), Spool(self.folder)
+        every_text = chain([(names, np.full(names.size, -1.0))], self._spooled())
         words = in_parallel(
             lambda each: (self.lexicon.words(each[0]), each[1]), every_text, self.threads
         )
@@ -80,7 +80,7 @@ class Corpus:
         self.path_sizes = np.diff(name_sizes[self.lineage_starts])
 
         self._examples, self.occurrences, by_example, exact = Spool(self.folder), 0, [], []
-        for (found, *rest), keys in in_parallel(self._featured, texts, self.threads):
+        for (found, *rest), keys in in_parallel(self._featured, self._blocks, self.threads):
             self._examples.append([*found, *rest])
             self.occurrences += len(found.ids)
             by_example.append([found.words, *rest])
@@ -118,9 +118,11 @@ class Corpus:
 
     def texts_of(self, *spans: Span) -> pa.Array:
         """The texts of `between(*spans)`."""
-        blocks = (self._texts(*each) for each in self.ranges)
         rows = pa.concat_tables(
-            each.take(_within(each["split"].to_numpy(), *spans)) for each in blocks
+            pa.table({"text": Strings(data, starts).arrow(), "split": splits}).take(
+                _within(splits, *spans)
+            )
+            for data, starts, _, splits, *_ in self._blocks
         )
         return rows.sort_by("split")["text"].combine_chunks()
 
@@ -133,11 +135,13 @@ class Corpus:
         exact = pa.table(keys | {"category_id": categories, "weight": weights}).filter(splits >= 0)
         return Examples(self.reader.find(words), categories, splits, counts_as), exact
 
-    def _spooled(self, spool: Spool) -> Iterator[tuple[Strings, np.ndarray]]:
+    def _spooled(self) -> Iterator[tuple[Strings, np.ndarray]]:
         for first, last in self.ranges:
             rows = self._texts(first, last)
             texts = Strings.of(rows["text"])
-            spool.append([*texts, *(column.to_numpy() for column in rows.drop("text").columns)])
+            self._blocks.append(
+                [*texts, *(column.to_numpy() for column in rows.drop("text").columns)]
+            )
             yield texts, rows["split"].to_numpy()
 
     def _texts(self, first: int, last: int) -> pa.Table:

@@ -65,7 +65,8 @@ def entity_weights(
         texts = held_out.taken(held_out.signals[:, :, ENTITY].any(axis=1))
         own = texts.signals[:, :, ENTITY]
         inputs = np.stack([own, np.broadcast_to(own.max(axis=1, keepdims=True), own.shape)], axis=2)
-        named.append((texts.scores(_weighted(reranker, np.zeros(2))), inputs, texts))
+        base = texts.scores(_weighted(reranker, np.zeros(2))) + texts.offsets
+        named.append((base, inputs, texts))
 
     def loss(weights: np.ndarray) -> float:
         pull = np.square((weights - prior) / spread).sum() / 2

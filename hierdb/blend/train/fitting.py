@@ -1,6 +1,7 @@
 """Fit the default method: the reranker on held-out folds, then the weights on everything."""
 
-from functools import cache
+import math
+from functools import cache, partial
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -14,16 +15,20 @@ from hierdb.blend.train.fold import Fold, companions
 from hierdb.blend.train.hard_negatives import Progress, Trainer
 from hierdb.blend.train.held_out import HeldOut
 from hierdb.blend.train.reranker import FEWEST_TEXTS, Taxonomy
-from hierdb.blend.train.reranker_tables import store_rerankers
+from hierdb.blend.train.reranker_tables import fit_rerankers, store_rerankers
 from hierdb.blend.train.selection import size_offsets
 from hierdb.blend.train.storing import store
 from hierdb.blend.train.vectors.folds import VectorFolds
+from hierdb.parallel import in_background
 from hierdb.parameters import Values
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
 
-HELD_OUT_TEXTS, MOST_FOLDS = 14_000, 5
-"""Folds are held out until the reranker has about that many texts to learn from."""
+FOLD_TEXTS, LARGEST_FOLD, MOST_FOLDS, ENOUGH = 14_000, 1 / 4, 3, 0.6
+"""A fold has up to that many texts, and costs as much as the model itself. So folds are held out
+until they have ENOUGH of that number. Five folds of a fifth gain 0.2 points, in 30% more time."""
+FEW_TEXTS, FOLDS_OF_FEW = 3_000, 5
+"""Fewer texts are all needed, and are soon learned."""
 MULTI_LABEL_TEXTS, MULTI_LABEL_NEGATIVES = 6_000, 16
 """Such a text has three times the candidates. It is trained on for each of its categories."""
 MOST_PASSES, TRAINING_FEATURES = 3, 24_000_000
@@ -33,7 +38,7 @@ MOST_PASSES, TRAINING_FEATURES = 3, 24_000_000
 def fit(connection: Connection, values: Values, *, multi_label: bool) -> None:
     counted = "DISTINCT fingerprint" if multi_label else "*"
     texts = scripts.scalar(connection, f"SELECT count({counted}) FROM _hierdb.documents")
-    folds = _folds(texts, MULTI_LABEL_TEXTS if multi_label else HELD_OUT_TEXTS)
+    folds = _folds(texts, MULTI_LABEL_TEXTS if multi_label else FOLD_TEXTS)
     # On matrices this small, BLAS's threads only wait for each other and take the cores from ours.
     with progress.task("Learning", total=len(folds) + 4) as advance, threadpool_limits(1):
         stored_spec.install(connection, multi_label=multi_label)
@@ -51,22 +56,26 @@ def fit(connection: Connection, values: Values, *, multi_label: bool) -> None:
             HeldOut.joined(fitting.held_out, multi_label=multi_label)
         )
         taxonomy = fitting.taxonomy._replace(has_meanings=fitting.vectors.has_meanings)
-        store_rerankers(connection, held_out, taxonomy, semantic=bool(values["embedding"]))
-        del held_out
-        advance(1)
+        learn = partial(fit_rerankers, taxonomy=taxonomy, semantic=bool(values["embedding"]))
+        rerankers = in_background(learn, [held_out], fitting.corpus.threads)
         derived, learned = fitting.finish(folds)
         advance(1)
         store(fitting.corpus, derived, learned)
+        del derived, learned
         fitting.vectors.store()
         scripts.run(connection, "blend/train/store_spellings")
+        advance(1)
+        store_rerankers(connection, next(rerankers))
         advance(1)
 
 
 def _folds(documents: int, wanted: int) -> list[Span]:
     if documents < FEWEST_TEXTS:
         return []
-    share = min(1 / MOST_FOLDS, wanted / documents)
-    count = min(MOST_FOLDS, round(wanted / (share * documents)))
+    share = min(LARGEST_FOLD, wanted / documents)
+    count = min(MOST_FOLDS, math.ceil(ENOUGH * wanted / (share * documents)))
+    if documents < FEW_TEXTS:
+        share, count = 1 / FOLDS_OF_FEW, FOLDS_OF_FEW
     return [(fold * share, min(1, (fold + 1) * share)) for fold in range(count)]
 
 

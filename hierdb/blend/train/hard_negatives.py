@@ -4,12 +4,15 @@ There is one for each row of the short lists. It starts at the search weight, an
 on the softmax over a text's candidates. This is TCLM's update carried to the lowest level.
 """
 
+from itertools import batched
 from typing import NamedTuple
 
 import numpy as np
 
 from hierdb.blend.index.index import Index
-from hierdb.blend.index.postings import Postings, Query, Scratch, join, mark, unmark
+from hierdb.blend.index.postings import Postings, Scratch, join, mark, unmark
+from hierdb.blend.index.query import Query
+from hierdb.blend.text.features import KIND_MASK
 from hierdb.blend.train.corpus import Examples
 from hierdb.jit import kernel
 from hierdb.parallel import chunks, in_parallel
@@ -21,6 +24,8 @@ MARGIN = 4.0
 STEP, FIRST_SQUARE, NEGLIGIBLE = 1.5, 0.002, 0.003
 USUAL_EMPHASIS = 2.4
 """A step takes this in place of a word's own emphasis, from which its place could be read back."""
+PARTS_KEPT = 16
+"""Finding hits costs more than learning from them, so those of so many parts serve all passes."""
 
 
 class Hits(NamedTuple):
@@ -54,12 +59,15 @@ class Trainer:
             truths, splits = examples.categories[part], examples.splits[part]
             texts = np.diff(splits, prepend=splits[0]).astype(bool).cumsum()  # one split, one text
             nodes = np.column_stack([truths, negatives(candidates, truths, texts)])
-            return _hits(query, nodes, self._own, self._index.scratch()), examples.weights[part]
+            roomy = _hits(query, nodes, self._own, self._index.scratch())
+            return Hits(*map(np.copy, roomy)), examples.weights[part]
 
         parts, random = chunks(len(examples.splits), 1024), np.random.default_rng(0)
-        shuffled = [parts[i] for _ in range(passes) for i in random.permutation(len(parts))]
-        for each in in_parallel(hits, shuffled, self._threads):
-            _descend(*each, self._count, self.weights, self._squares)
+        shuffled = [parts[i] for i in random.permutation(len(parts))]
+        found = in_parallel(hits, shuffled, self._threads)
+        for some in batched(found, PARTS_KEPT if passes > 1 else 1, strict=False):
+            for i in np.concatenate([random.permutation(len(some)) for _ in range(passes)]):
+                _descend(*some[i], self._count, self.weights, self._squares)
 
     def progress(self) -> Progress:
         rows = np.flatnonzero(self._squares != np.float32(FIRST_SQUARE))
@@ -100,7 +108,7 @@ def matched(ascending: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.nda
 @kernel
 def _hits(query: Query, nodes: np.ndarray, own: Postings, scratch: Scratch) -> Hits:
     """Each row of `nodes` is a text's true category, then its candidates."""
-    text_starts, ids, kinds, emphasis, scales, _ = query
+    text_starts, ids, marks, emphasis, scales, _ = query
     room = text_starts[-1] * nodes.shape[1]
     rows, slots = np.empty(room, np.uint32), np.empty(room, np.uint8)
     stress, sizes = np.empty(room, np.float32), np.empty(room, np.float32)
@@ -111,11 +119,11 @@ def _hits(query: Query, nodes: np.ndarray, own: Postings, scratch: Scratch) -> H
         for hit in range(join(own, ids, text_starts[text], text_starts[text + 1], marked, scratch)):
             row, i = scratch.rows[hit], scratch.owners[hit]
             rows[total], slots[total] = row, scratch.slots[own.categories[row]] - 1
-            stress[total], sizes[total] = emphasis[i], scales[text, kinds[i]]
+            stress[total], sizes[total] = emphasis[i], scales[text, marks[i] & KIND_MASK]
             total += np.uint64(1)
         starts[text + 1] = total
         unmark(marked, scratch)
-    return Hits(starts, rows, slots, stress, sizes)
+    return Hits(starts, rows[:total], slots[:total], stress[:total], sizes[:total])
 
 
 @kernel

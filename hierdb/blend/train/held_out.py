@@ -61,17 +61,15 @@ class HeldOut(NamedTuple):
         return HeldOut(*by_candidate, *by_text, self.offsets[places], self.multi_label)
 
     def scores(self, reranker: Reranker) -> np.ndarray:
-        """With the offsets, and very low where there is no candidate."""
+        """As a model gives them, without the offsets. Very low where there is no candidate."""
         parts = chunks(len(self.truths)) or [slice(0)]
         scores = (
             reranked(self.signals[p].astype(float), self.candidates[p], reranker) for p in parts
         )
-        return np.concatenate(list(scores)).clip(ABSENT) + self.offsets
+        return np.concatenate(list(scores)).clip(ABSENT)
 
     def confidences(self, reranker: Reranker) -> np.ndarray:
-        """Without the offsets, as a model gives them."""
-        scores = self.scores(reranker) - self.offsets
-        return confidences(scores, self.candidates, self.multi_label)
+        return confidences(self.scores(reranker), self.candidates, self.multi_label)
 
     def surprise(self, scores: np.ndarray) -> float:
         """The log loss of the softmax over each list of rivals and "none of them"."""

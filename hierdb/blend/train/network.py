@@ -8,7 +8,7 @@ from hierdb.blend.index.reranker import UNITS
 
 HIDDEN = UNITS - 2  # two units pass the linear term on: x = max(0, x) - max(0, -x)
 # All chosen on held-out parts of the benchmark sets' training splits.
-LEAST_BATCH, BATCHES, PASSES, FEWEST_STEPS, MOST_STEPS = 32, 150, 16, 300, 2400
+LEAST_BATCH, BATCHES, PASSES, FEWEST_STEPS, MOST_STEPS = 32, 100, 16, 300, 1600
 RATE, DECAY = 0.01, 0.15
 NEARNESS_REWARD = 3
 PENALTY = 5000

@@ -16,7 +16,7 @@ from hierdb.blend.train.held_out import HeldOut
 from hierdb.blend.train.network import HIDDEN, Parameters
 from hierdb.blend.train.prior import prior
 
-FEWEST_TEXTS, MANY_TEXTS = 50, 10_000
+FEWEST_TEXTS, MANY_TEXTS = 50, 8_000
 """Below the first nothing is learned, and from the second on the network hardly overfits."""
 LUCK = 2
 """A log loss that is worse by less than this, a likelihood ratio of 7, may well be chance."""
@@ -40,7 +40,7 @@ def fit_reranker(held_out: HeldOut, taxonomy: Taxonomy, *, semantic: bool = Fals
     texts, text_of = np.unique(held_out.splits, return_inverse=True)
     if len(texts) < FEWEST_TEXTS:
         return untrained
-    priors = held_out.scores(untrained)
+    priors = held_out.scores(untrained) + held_out.offsets
     trust = selection.trust(held_out, priors, taxonomy.narrowness)
     held_out = selection.with_guess_offsets(held_out, priors)
 
@@ -53,7 +53,7 @@ def fit_reranker(held_out: HeldOut, taxonomy: Taxonomy, *, semantic: bool = Fals
     judged = held_out
     if len(texts) < MANY_TEXTS:
         twin, judged = fitted(held_out.taken(text_of % 4 > 0)), held_out.taken(text_of % 4 == 0)
-    losses = [judged.surprise(judged.scores(each)) for each in (twin, untrained)]
+    losses = [judged.surprise(judged.scores(each) + judged.offsets) for each in (twin, untrained)]
     if losses[0] > losses[1] + LUCK:
         twin = reranker = untrained
     scale, shift = calibration(twin, judged)
@@ -91,7 +91,8 @@ def _learned(held_out: HeldOut, untrained: Reranker, lineages: np.ndarray) -> Pa
     mean, spread = sample.mean(axis=0), sample.std(axis=0) + np.tile(_least_spread()[:used], 2)
     inputs -= mean
     inputs /= spread
-    base_scores = np.where(present, held_out.scores(untrained), -1e4).astype(np.float32)
+    priors = held_out.scores(untrained) + held_out.offsets
+    base_scores = np.where(present, priors, -1e4).astype(np.float32)
     lists = network.Lists(inputs, base_scores, held_out.right, _nearness(held_out, lineages))
     weights, bias, output = network.trained(lists, held_out.rivals)
     weights = weights.astype(float) / spread[:, None]

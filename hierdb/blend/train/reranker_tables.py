@@ -1,5 +1,7 @@
 """Fit and store what turns signals into answers: the reranker, and how far to trust an ancestor."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pyarrow as pa
 
@@ -22,15 +24,29 @@ sure score. With a tenth, or with 3, front matter often passed on training rows 
 20news. Without examples, it is doubted if "none of them" is likelier."""
 
 
-def store_rerankers(
-    connection: Connection, held_out: HeldOut, taxonomy: Taxonomy, *, semantic: bool
-) -> None:
+class Fitted(NamedTuple):
+    reranker: Reranker
+    sees_embedding: bool
+    seen: HeldOut
+    """The texts as it sees them."""
+    searched: HeldOut
+    """The same, without entities."""
+
+
+def fit_rerankers(held_out: HeldOut, taxonomy: Taxonomy, *, semantic: bool) -> list[Fitted]:
     """The one that SQL applies, and on a semantic model one more that sees the embedding."""
-    connection.execute("TRUNCATE _hierdb.blend_reranker; TRUNCATE _hierdb.blend_doubts")
+    fitted = []
     for sees_embedding in (False, True) if semantic else (False,):
         seen = held_out.without("embedding") if semantic and not sees_embedding else held_out
         searched = seen.without("entities")
         reranker = with_entities(fit_reranker(searched, taxonomy, semantic=sees_embedding), seen)
+        fitted.append(Fitted(reranker, sees_embedding, seen, searched))
+    return fitted
+
+
+def store_rerankers(connection: Connection, fitted: list[Fitted]) -> None:
+    connection.execute("TRUNCATE _hierdb.blend_reranker; TRUNCATE _hierdb.blend_doubts")
+    for reranker, sees_embedding, seen, searched in fitted:
         _store_reranker(connection, reranker, semantic=sees_embedding)
         connection.table("_hierdb.blend_doubts").insert([sees_embedding, _doubted(seen, reranker)])
         if not sees_embedding:
@@ -90,5 +106,5 @@ def _mean_confidence(held_out: HeldOut, reranker: Reranker) -> float:
 def _doubted(held_out: HeldOut, reranker: Reranker) -> float:
     if len(held_out.truths) < FEWEST_TEXTS:
         return LEAST_SCORE_FROM_NAMES
-    best = (held_out.scores(reranker) - held_out.offsets).max(axis=1)
+    best = held_out.scores(reranker).max(axis=1)
     return min(SURE_SCORE, float(np.quantile(best, REREAD_SHARE).round(3)))

@@ -55,9 +55,17 @@ def with_guess_offsets(held_out: HeldOut, priors: np.ndarray) -> HeldOut:
     """
     first = np.arange(priors.shape[1]) == priors.argmax(axis=1, keepdims=True)
 
+    odds, right = np.exp(priors), held_out.right.sum()
+    of_first, of_others = (
+        (odds * each).reshape(-1, held_out.rivals).sum(axis=1) for each in (first, ~first)
+    )
+    first_right = held_out.right[first].sum()
+
     def loss(values: np.ndarray) -> float:
+        """`HeldOut.surprise`, less all that the two values leave as it is."""
         shift, offset = values
-        return held_out.surprise(priors + shift + offset * first) + (values**2).sum() / 8
+        totals = np.log1p(np.exp(shift) * (of_others + np.exp(offset) * of_first)).sum()
+        return totals - shift * right - offset * first_right + (values**2).sum() / 8
 
     offset = min(0, minimize(loss, np.zeros(2)).x[1].round(2) + GUESS_SLACK)
     return held_out._replace(offsets=held_out.offsets + np.float32(offset) * first)

@@ -118,7 +118,8 @@ def _descend(
             feature, factor = ids[i], factors[ids[i]]
             squares[feature] += factor * factor * square
             size = rate * FEATURE_STEP * factor / np.sqrt(squares[feature])
-            _add(vectors, feature, -size, work, 1)
+            if size:
+                _add(vectors, feature, -size, work, 1)
     for category in range(len(parts)):
         _compose(units, category, node_vectors, parts)
     return units

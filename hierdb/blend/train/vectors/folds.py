@@ -23,6 +23,8 @@ from hierdb.store.settings import write_settings
 
 MOST_CATEGORIES = 200_000
 """Past this many, word vectors would take more memory than all else."""
+MANY_EXAMPLES = 500_000
+"""Past this many, the rest of a fit keeps the cores busy, and one fold at a time saves memory."""
 
 
 class VectorFolds:
@@ -54,7 +56,8 @@ class VectorFolds:
         self._has_started, threads = True, self._corpus.threads
         if self._words:
             self._words.lessons.search_negatives(index)
-            self._of_words = in_background(self._words.fitted, self._spans, threads)
+            singly = len(self._corpus.splits) > MANY_EXAMPLES
+            self._of_words = in_background(self._words.fitted, self._spans, threads, singly=singly)
         if self._sentences:
             self._sentences.lessons.search_negatives(index)
             self._of_sentences = in_background(self._sentences.fitted, self._spans, threads)

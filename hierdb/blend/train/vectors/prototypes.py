@@ -1,5 +1,6 @@
 """Learn the vectors that stand for each category, from any vectors of its texts."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -22,8 +23,12 @@ ANCESTORS_WEIGHT = 0.7
 """In a centroid, all the ancestors' names count as this much of an example."""
 MOST_KEPT_EACH, MOST_KEPT = 32, 100_000
 """Examples that stay as prototypes. On naics, 8 each gain 0.4 points, 32 gain 0.7, and all 0.8."""
-MOST_PASSES, ROWS_IN_TRAINING, ROWS_PER_TEXT = 8, 80_000_000, 30
+MOST_PASSES, ROWS_IN_TRAINING, ROWS_PER_TEXT = 8, 64_000_000, 30
 """Training reads about that many vectors at most. A text's categories cost as much as so many."""
+FOLD_EFFORT = 0.5
+"""A fold's vectors only show the reranker how far to trust them, and get this share of passes."""
+ROWS_IN_UPDATE = 4_000_000
+"""An update reads fewer, since most of its texts have been learned before."""
 
 
 class Features(NamedTuple):
@@ -72,7 +77,10 @@ def learn(lessons: Lessons, counted: np.ndarray, fixed: np.ndarray, features: Fe
     """From the `counted` lessons. `fixed` is each lesson's pretrained vector."""
     start = _centroids(lessons, counted, _whole(fixed, features))
     squares = np.full(len(start), descent.CATEGORY_SQUARE, np.float32)
-    trained = _trained(lessons, counted, fixed, features, Trained(start, squares), lessons.lineages)
+    effort = 1 if np.array_equal(counted, lessons.is_answer) else FOLD_EFFORT
+    passes = max(2, round(effort * _passes(features, ROWS_IN_TRAINING)))
+    categories = Trained(start, squares)
+    trained = _trained(lessons, counted, passes, fixed, features, categories, lessons.lineages)
     centres = _cell_centres(trained[np.unique(lessons.categories[counted])])
     return _as_rows(lessons, counted, fixed, features, trained, centres, MOST_KEPT)
 
@@ -94,15 +102,24 @@ def go_on(
     examples = np.bincount(lessons.categories[counted], minlength=size)
     squares = np.where(examples > 0, examples, np.inf).astype(np.float32)
     no_ancestors = np.empty((size, 0), np.int32)
-    trained = _trained(lessons, counted, fixed, features, Trained(start, squares), no_ancestors)
+    passes, categories = math.ceil(_passes(features, ROWS_IN_UPDATE)), Trained(start, squares)
+    trained = _trained(lessons, counted, passes, fixed, features, categories, no_ancestors)
     centres = matrix_of(earlier.cells["vector"], width)
     most_kept = MOST_KEPT_EACH * size
     return _as_rows(lessons, counted, fixed, features, trained, centres, most_kept)
 
 
+def _passes(features: Features, rows: int) -> float:
+    """How many fit in reading so many vectors."""
+    return min(
+        MOST_PASSES, rows / max(1, features.held.nnz + ROWS_PER_TEXT * features.held.shape[0])
+    )
+
+
 def _trained(
     lessons: Lessons,
     counted: np.ndarray,
+    passes: int,
     fixed: np.ndarray,
     features: Features,
     categories: Trained,
@@ -112,7 +129,6 @@ def _trained(
     rows = held.indptr.astype(np.int64), held.indices.astype(np.int32)
     truths = lessons.categories.copy()  # Numba would compile again for a read-only array
     texts = descent.Texts(fixed, *rows, truths, lessons.negatives, lessons.weights)
-    passes = np.clip(ROWS_IN_TRAINING // (held.nnz + ROWS_PER_TEXT * len(fixed)), 2, MOST_PASSES)
     chosen = np.flatnonzero(counted)
     return descent.descend(
         texts, chosen, passes, features.trained, features.factors, categories, lineages
@@ -122,7 +138,13 @@ def _trained(
 def _whole(
     fixed: np.ndarray, features: Features, rows: slice | np.ndarray = slice(None)
 ) -> np.ndarray:
-    return unit_rows(fixed[rows] + features.held[rows] @ features.vectors())
+    held = features.held[rows]
+    counted = sparse.csr_array(
+        (features.factors[held.indices], held.indices, held.indptr), held.shape
+    )
+    sums = counted @ features.trained.vectors
+    sums += fixed[rows]
+    return unit_rows(sums)
 
 
 def _centroids(lessons: Lessons, counted: np.ndarray, texts: np.ndarray) -> np.ndarray:
@@ -158,7 +180,8 @@ def _nearest_centres(vectors: np.ndarray, centres: np.ndarray) -> np.ndarray:
 
 
 def _whole_numbers(units: np.ndarray) -> np.ndarray:
-    return (LENGTH * units).round().clip(-127, 127).astype(np.int8)
+    scaled = LENGTH * units
+    return scaled.round(out=scaled).clip(-127, 127, out=scaled).astype(np.int8)
 
 
 def _as_rows(

@@ -19,6 +19,7 @@ from hierdb.blend.train.vectors.general import packed
 from hierdb.blend.train.vectors.lessons import Lessons
 from hierdb.blend.train.vectors.meanings import Meanings
 from hierdb.blend.train.vectors.prototypes import Features, Learned
+from hierdb.parallel import chunks
 from hierdb.store import scripts
 
 # All chosen on held-out parts of the benchmark sets' training splits.
@@ -27,6 +28,8 @@ FACTORS = np.array([0.5, 0.7, 0.25], np.float32)
 RANDOM_START, RANDOM_START_BESIDE_MEANINGS = 1.0, 0.15
 MOST_FEATURES, MOST_EXAMPLES, MOST_ROWS = 200_000, 250_000, 16_000_000
 """These bound the memory of training, and the model's size."""
+LEAST_FEATURES, FEATURES_PER_TEXT = 20_000, 2
+"""So many get vectors. Long texts have far more, whose vectors gained nothing."""
 MOST_NAME_CHARACTERS = 600_000
 """Up to here, and with fewer examples than categories, names are also embedded whole. From names
 alone that gains half a point."""
@@ -65,7 +68,8 @@ class WordTraining:
         factors = self._factors * ((holders > self._is_pair) | in_label)
         rarity = np.log((counted.sum() + 1) / holders.clip(1)) / np.log(counted.sum() + 1)
         length = RANDOM_START_BESIDE_MEANINGS if self.has_meanings else RANDOM_START
-        start = np.random.default_rng(0).random((len(factors), DIMENSIONS), np.float32) - 0.5
+        start = np.random.default_rng(0).random((len(factors), DIMENSIONS), np.float32)
+        start -= 0.5
         start *= (length * rarity * (12 / DIMENSIONS) ** 0.5)[:, None]
         trained = Trained(start, np.full(len(start), FEATURE_SQUARE, np.float32))
         features = Features(self._held, factors, trained, self._is_pair)
@@ -102,7 +106,8 @@ class WordTraining:
         is_summed = marks >> KIND_BITS < np.array(WORDS_SUMMED, np.uint16)[marks & KIND_MASK]
         held = _held(is_summed, ids, starts, len(self._corpus.kinds))
         holders = np.bincount(held.indices, minlength=held.shape[1])
-        commonest = np.sort(np.argsort(-holders, kind="stable")[:MOST_FEATURES])
+        most = min(MOST_FEATURES, LEAST_FEATURES + FEATURES_PER_TEXT * held.shape[0])
+        commonest = np.sort(np.argsort(-holders, kind="stable")[:most])
         chosen = commonest[holders[commonest] > 0]
         return chosen, held[:, chosen]
 
@@ -131,6 +136,7 @@ def _held(counts: np.ndarray, ids: np.ndarray, starts: np.ndarray, size: int) ->
 
 
 def _as_rows(ids: np.ndarray, vectors: np.ndarray) -> pa.Table:
-    weights, entries = packed(vectors)
+    parts = (packed(vectors[part]) for part in chunks(len(ids), 4096) or [slice(0)])
+    weights, entries = map(np.concatenate, zip(*parts, strict=True))
     rows = pa.table({"feature_id": ids, "weight": weights, "vector": as_lists(entries)})
     return rows.filter(weights > 0)

@@ -1,0 +1,73 @@
+"""The features that speak for a text, as `_hierdb.telling_features` has them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hierdb.blend.index.postings import KINDS
+from hierdb.blend.spec import STEM
+from hierdb.blend.text.features import KIND_BITS, KIND_MASK, MOST_FEATURES, Found
+from hierdb.jit import kernel
+
+IDF, PEAK, LENGTH = range(3)
+
+
+class Weighing(NamedTuple):
+    """What decides how much a feature of a text counts, and whether it is read at all."""
+
+    features: np.ndarray
+    """For each, its idf, its greatest search weight and the length of its list, side by side."""
+    emphasis: np.ndarray
+    """Of each place in a text."""
+    padding: float
+    budget: float
+    """Infinite for a search under a branch."""
+
+
+class Query(NamedTuple):
+    """Text i has the features from starts[i] to starts[i + 1], its stems first."""
+
+    starts: np.ndarray
+    ids: np.ndarray
+    marks: np.ndarray
+    """As in `Found`."""
+    emphasis: np.ndarray
+    scales: np.ndarray
+    """1 / each text's norm, for each kind."""
+    sizes: np.ndarray
+    """Each text's number of words, and of known stems."""
+
+
+@kernel
+def weighed(found: Found, weighing: Weighing) -> Query:
+    """Features with an idf of 0, which only a held-out fold has, count as unknown."""
+    found_starts, found_ids, found_marks, words = found
+    features, emphasis, padding, budget = weighing
+    starts, scales = np.zeros(len(found_starts), np.int64), np.zeros((len(words), KINDS))
+    room, sizes = found_starts[-1] - found_starts[0] + 1, np.zeros((len(words), 2), np.int64)
+    ids, marks, stress = np.empty(room, np.int32), np.empty(room, np.uint16), np.empty(room)
+    total, worths = np.uint64(0), np.empty(MOST_FEATURES)
+    for text in range(len(words)):
+        first, end = np.uint64(found_starts[text]), np.uint64(found_starts[text + 1])
+        sizes[text, 0] = words[text]
+        for i in range(first, end):
+            kind, idf = found_marks[i] & KIND_MASK, features[np.uint32(found_ids[i]), IDF]
+            scales[text, kind] += (emphasis[found_marks[i] >> KIND_BITS] * idf) ** 2
+            sizes[text, 1] += (kind == STEM) & (idf > 0)
+        for kind in range(KINDS):
+            scales[text, kind] = 1 / np.sqrt(padding * padding + scales[text, kind])
+
+        rows = promise = best = 0.0
+        for i in range(first, end):
+            feature, mark = np.uint32(found_ids[i]), found_marks[i]
+            length = features[feature, LENGTH]
+            unit = emphasis[mark >> KIND_BITS] * scales[text, mark & KIND_MASK]
+            worths[i - first] = worth = unit * features[feature, PEAK] / length if length else -1
+            rows, best, promise = rows + length, max(best, worth), promise + worth * length
+        least = min(promise / (budget + rows / 2), best / 2) if budget < np.inf else -np.inf
+        for i in range(first, end):
+            ids[total], marks[total] = found_ids[i], found_marks[i]
+            stress[total] = emphasis[found_marks[i] >> KIND_BITS]
+            total += np.uint64(worths[i - first] >= least)
+        starts[text + 1] = total
+    return Query(starts, ids, marks, stress, scales, sizes)

@@ -42,7 +42,10 @@ class Answering(Scoring):
     )
 
     def options(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in Answering.model_fields}
+        return {name: getattr(self, name) for name in _OPTIONS}
+
+
+_OPTIONS = [*Answering.model_fields]
 
 
 class OneText(Answering):

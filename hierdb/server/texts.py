@@ -1,15 +1,25 @@
 """The JSON endpoints. Each is named after the method of `Model` that it calls."""
 
+from functools import partial
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Request
+from fastapi.concurrency import run_in_threadpool
 
+from hierdb import methods
+from hierdb.api.model import Model
+from hierdb.score.entities import is_enriched
 from hierdb.server import limits, schemas
-from hierdb.server.shared import Live, check_answers, taking_turns
+from hierdb.server.shared import Live, check_answers, in_turn, taking_turns, turns
+from hierdb.store.settings import is_older_format
+
+QUICK_CHARACTERS = 1_000
+RARER_SCRIPTS = "\u0500"
+"""Each new page of Unicode costs a query. Latin, Greek and Cyrillic have only five."""
 
 router = APIRouter()
 # Scoring in SQL takes a hundred times the size of its texts in memory.
-_LARGE_ONES_IN_TURN = taking_turns(1, from_bytes=limits.LARGE_JSON_BYTES)
+_LARGE_ONES = turns(1, from_bytes=limits.LARGE_JSON_BYTES)
 _ANSWERS: dict[str, Any] = {
     "response_model": list[schemas.Answer],
     "response_model_exclude_unset": True,
@@ -17,23 +27,43 @@ _ANSWERS: dict[str, Any] = {
 
 
 @router.get("/classify", **_ANSWERS, summary="Classify, by URL")
-def classify_by_url(asked: Annotated[schemas.OneText, Query()], live: Live) -> Any:
+async def classify_by_url(asked: Annotated[schemas.OneText, Query()], request: Request) -> Any:
     """The same as POST /classify, for short texts."""
-    return classify(asked, live)
+    return await classify(asked, request)
 
 
-@router.post("/classify", **_ANSWERS, dependencies=[_LARGE_ONES_IN_TURN])
-def classify(asked: schemas.OneText, live: Live) -> Any:
+@router.post("/classify", **_ANSWERS)
+async def classify(asked: schemas.OneText, request: Request) -> Any:
     """The best `k` categories for a text; none if it holds no evidence."""
-    predictions = live.using(asked.method).classify(asked.text, **asked.options())
+    model = request.app.state.live.using(asked.method)
+    answer = partial(model.classify, asked.text, **asked.options())
+    if _is_quick(asked, model):
+        predictions = answer()
+    else:
+        async with _LARGE_ONES(request):
+            predictions = await run_in_threadpool(answer)
     return [prediction.as_row() for prediction in predictions]
+
+
+def _is_quick(asked: schemas.OneText, model: Model) -> bool:
+    """Whether answering takes less time than handing it to a thread, and never waits for SQL."""
+    text, snapshot = asked.text or "", model.snapshot()
+    return (
+        len(text) <= QUICK_CHARACTERS
+        and max(text, default="") < RARER_SCRIPTS
+        and asked.method in (None, methods.DEFAULT)
+        and asked.under is asked.precision is None
+        and not (
+            snapshot.is_semantic or is_enriched(snapshot) or is_older_format(snapshot.settings)
+        )
+    )
 
 
 @router.post(
     "/classify_many",
     response_model=list[schemas.BatchRow],
     response_model_exclude_unset=True,
-    dependencies=[_LARGE_ONES_IN_TURN, taking_turns(4)],
+    dependencies=[in_turn(_LARGE_ONES), taking_turns(4)],
 )
 def classify_many(asked: schemas.ManyTexts, live: Live) -> Any:
     """One row for each text, in order, or up to `k`."""

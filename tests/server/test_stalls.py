@@ -1,5 +1,6 @@
 import asyncio
 import tempfile
+import threading
 import time
 
 import httpx
@@ -58,3 +59,24 @@ def test_large_texts_are_classified_one_at_a_time(shop, monkeypatch):
     post_at_once(app, ["/classify"] * 4, lambda: {"json": {"text": "a" * limits.LARGE_JSON_BYTES}})
 
     assert counts == [1] * 4
+
+
+@pytest.mark.parametrize(
+    ("asked", "is_quick"),
+    [
+        ({"text": "poêle"}, True),
+        ({"text": "pan " * 300}, False),
+        ({"text": "フライパン"}, False),
+        ({"text": "pan", "method": "bm25"}, False),
+        ({"text": "pan", "under": "Electronics"}, False),
+    ],
+)
+def test_only_a_quick_answer_holds_up_other_requests(shop, monkeypatch, asked, is_quick):
+    app, threads = create_app(shop.file), []
+    monkeypatch.setattr(
+        app.state.live.model,
+        "classify",
+        lambda *_, **__: threads.append(threading.get_ident()) or [],
+    )
+    post_at_once(app, ["/classify"], lambda: {"json": asked})
+    assert [thread == threading.get_ident() for thread in threads] == [is_quick]

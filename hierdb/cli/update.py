@@ -98,13 +98,16 @@ def export(
     model: ModelFile,
     out: Annotated[Path, Argument(metavar="OUT", help="The file to write.", show_default=False)],
     *,
+    exact: Annotated[
+        bool, Option("--exact", help="Do not round a large model's weights, for the same answers.")
+    ] = False,
     limits: Limits,
 ) -> None:
-    """Write a copy for shipping: the same answers, without the training texts.
+    """Write a smaller copy for shipping, without the training texts.
 
     Example: hierdb export shop.duckdb app.duckdb
     """
-    hierdb.export(model, out, **vars(limits))
+    hierdb.export(model, out, exact=exact, **vars(limits))
     say(f"Wrote {out}: {out.stat().st_size / 1e6:,.1f} MB, with the vocabulary and no documents.")
 
 

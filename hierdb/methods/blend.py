@@ -19,6 +19,7 @@ from hierdb.store.reading import Snapshot
 from hierdb.store.settings import (
     KINDS,
     is_older_format,
+    read_parameters,
     read_settings,
     write_parameters,
     write_settings,
@@ -81,6 +82,15 @@ def calibrate(connection: Connection, values: Values) -> None:
         from hierdb.blend.calibrating import score_sample
 
         score_sample(connection, values["candidates"], values["embedding"])
+
+
+def narrow(connection: Connection) -> None:
+    """Make a large model smaller. Its sample is scored again, so that its promise still holds."""
+    from hierdb.blend import narrowing
+
+    if narrowing.narrow(connection):
+        log.info("The model is large, so the export rounds its weights; --exact keeps them.")
+        calibrate(connection, METHOD.values(read_parameters(connection)[METHOD.name]))
 
 
 def engine(snapshot: Snapshot, values: Values) -> Engine:

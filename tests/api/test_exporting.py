@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 import hierdb
+from hierdb.blend import narrowing
+from hierdb.demo import TEXTS
 from tests.contents import answers
-from tests.samples import assert_same_answers, rows
+from tests.samples import assert_same_answers, goods, rows
 
 
 def test_an_export_answers_alike_and_holds_no_document(build, tmp_path, stock):
@@ -99,3 +101,27 @@ def test_an_export_knows_the_test_texts_that_it_was_built_from(build, tmp_path):
     exported = hierdb.export(build(SECRETS), tmp_path / "app.duckdb")
     tests = [(SECRETS[3][0].upper(), "Mail > Invoices"), ("an invoice", "Mail > Invoices")]
     assert exported.evaluate(tests)[0].seen_texts == 1
+
+
+def test_a_large_model_is_rounded_unless_exact(shop_with_vectors, tmp_path, monkeypatch):
+    monkeypatch.setattr(narrowing, "LARGE_MODEL_WEIGHTS", 1000)
+    model, texts = shop_with_vectors, [f"{text}, new" for text in [*TEXTS, "a skillet"]]
+    with (
+        hierdb.export(model, tmp_path / "exact.duckdb", exact=True) as exact,
+        hierdb.export(model, tmp_path / "rounded.duckdb") as rounded,
+    ):
+        assert answers(exact, texts) == answers(model, texts)
+        assert rounded.file.stat().st_size < 0.7 * exact.file.stat().st_size
+        found, expected = (each.classify_many(texts).to_pydict() for each in (rounded, model))
+        assert found["category"] == expected["category"]
+        assert found["confidence"] == pytest.approx(expected["confidence"], abs=0.1)
+        assert_same_answers(rounded, texts, k=3)
+
+
+def test_a_rounded_export_promises_by_its_own_answers(calibrated, tmp_path, monkeypatch):
+    monkeypatch.setattr(narrowing, "LARGE_MODEL_WEIGHTS", 0)
+    texts = [text for text, _ in goods(1, 1000)]
+    with hierdb.export(calibrated, tmp_path / "rounded.duckdb") as rounded:
+        filed = rounded.classify_many(texts, precision=0.9)["category"].drop_null()
+        assert rounded.promise().step(0.9).rows == len(filed)
+        assert rounded.promise().step(0.9) != calibrated.promise().step(0.9)

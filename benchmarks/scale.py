@@ -22,7 +22,7 @@ def measure(texts: int, categories: int, memory: str) -> dict[str, float]:
             "peak MB": build.peak_mb,
             "file MB": model.stat().st_size / 2**20,
             "one text in Python, ms": probe("hierdb_python", "one", model, test)["ms"],
-            "one text in SQL, ms": probe("hierdb_sql", "one", model, test, "blend")["ms"],
+            "one text in SQL, ms": probe("hierdb_sql", "one", model, test)["ms"],
             "exact": probe("hierdb_python", "accuracy", model, test)["exact"],
         }
 

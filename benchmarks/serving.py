@@ -1,12 +1,10 @@
 """Put `hierdb serve` under load on loopback, and print its rates and waits as a Markdown table."""
 
 import asyncio
-import json
 import re
 import shutil
 import subprocess
 from argparse import ArgumentParser
-from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,34 +14,12 @@ import data_sets
 import numpy as np
 import pyarrow.parquet as pq
 import report
+from probes.load import HOST, post, waits_of
 from processes import HIERDB, run
 
-HOST = "127.0.0.1"
 BATCH_TEXTS = 1_000
 WARMING_SECONDS = 1
 REPLACING_SECONDS = 2
-
-
-def post(endpoint: str, body: dict) -> bytes:
-    content = json.dumps(body).encode()
-    head = f"POST {endpoint} HTTP/1.1\r\nHost: {HOST}\r\nContent-Type: application/json\r\n"
-    return f"{head}Content-Length: {len(content)}\r\n\r\n".encode() + content
-
-
-async def client(port: int, requests: Iterator[bytes], until: float) -> list[float]:
-    """Each request's seconds. A client library would use more processor than the server."""
-    reader, writer = await asyncio.open_connection(HOST, port)
-    waits = []
-    while (start := perf_counter()) < until:
-        writer.write(next(requests))
-        head = await reader.readuntil(b"\r\n\r\n")
-        length = re.search(rb"content-length: (\d+)", head)
-        if not length or not head.startswith(b"HTTP/1.1 200"):
-            raise SystemExit(f"A request failed: {head!r}")
-        await reader.readexactly(int(length[1]))
-        waits.append(perf_counter() - start)
-    writer.close()
-    return waits
 
 
 async def keep_replacing(model: Path, until: float) -> None:
@@ -57,10 +33,9 @@ async def load(
     port: int, requests: list[bytes], clients: int, seconds: float, replaced: Path | None = None
 ) -> list[float]:
     """Requests a second, and the median and 99th percentile in milliseconds."""
-    start, queue = perf_counter(), cycle(requests)
+    start = perf_counter()
     replacing = replaced and asyncio.create_task(keep_replacing(replaced, start + seconds))
-    each = await asyncio.gather(*(client(port, queue, start + seconds) for _ in range(clients)))
-    waits = np.concatenate(each)
+    waits = await waits_of(port, requests, clients, start + seconds)
     figures = [len(waits) / (perf_counter() - start), *1000 * np.percentile(waits, [50, 99])]
     if replacing:
         await replacing

@@ -2,14 +2,16 @@
 
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from data_sets import DataSet
 from processes import HIERDB, probe, run
 
 MILLION = 1_000_000
+TEXT_WORDS = 5, 30, 100, 1_000
 
 
 @dataclass(frozen=True)
@@ -44,19 +46,17 @@ class Contest:
         _ = self.our_build
         return self.scratch / "model.duckdb"
 
-    @cached_property
-    def pecos_rate(self) -> float:
-        return self.pecos("many")["texts_per_second"]
-
-    def pecos(self, task: str) -> dict[str, float]:
+    def pecos(self, task: str, texts: Path | None = None) -> dict[str, float]:
+        """On the test split, unless other `texts` are given; likewise for the next two."""
         _ = self.pecos_build
-        return probe("pecos_speed", task, self.scratch, self.data.test, python=self.peers_python)
+        texts = texts or self.data.test
+        return probe("pecos_speed", task, self.scratch, texts, python=self.peers_python)
 
-    def python(self, task: str) -> dict[str, float]:
-        return probe("hierdb_python", task, self.model, self.data.test)
+    def python(self, task: str, texts: Path | None = None) -> dict[str, float]:
+        return probe("hierdb_python", task, self.model, texts or self.data.test)
 
-    def sql(self, task: str, method: str) -> dict[str, float]:
-        return probe("hierdb_sql", task, self.model, self.data.test, method)
+    def sql(self, task: str, texts: Path | None = None) -> dict[str, float]:
+        return probe("hierdb_sql", task, self.model, texts or self.data.test)
 
     def lengthened(self, rows: int) -> Path:
         file = self.scratch / f"{rows}.parquet"
@@ -70,20 +70,38 @@ def build(contest: Contest) -> Iterator[Comparison]:
         yield Comparison(what, ours[key], "PECOS", theirs[key])
 
 
-def python(contest: Contest) -> Iterator[Comparison]:
-    rate = contest.python("many")["texts_per_second"]
-    yield Comparison("`classify_many`, texts/s", rate, "PECOS", contest.pecos_rate)
-    ours, theirs = contest.python("one")["ms"], contest.pecos("one")["ms"]
-    yield Comparison("`classify`, ms", ours, "PECOS", theirs)
+def batches(contest: Contest, texts: Path | None = None) -> Iterator[Comparison]:
+    ours, theirs = contest.python("many", texts), contest.pecos("many", texts)["texts_per_second"]
+    yield Comparison("`classify_many`, texts/s", ours["texts_per_second"], "PECOS", theirs)
+    rate = contest.sql("many", texts)["texts_per_second"]
+    yield Comparison("SQL `classify_table`, texts/s", rate, "PECOS", theirs)
 
 
-def sql(contest: Contest) -> Iterator[Comparison]:
-    for macro, method in (("classify_table_bm25", "bm25"), ("classify_table", "blend")):
-        rate = contest.sql("many", method)["texts_per_second"]
-        what = f"SQL `{macro}`, texts/s"
-        yield Comparison(what, rate, "PECOS", contest.pecos_rate)
-    blend, bm25 = contest.sql("one", "blend")["ms"], contest.sql("one", "bm25")["ms"]
-    yield Comparison("SQL `classify`, ms", blend, "`classify_bm25`", bm25)
+def single_texts(contest: Contest, texts: Path | None = None) -> Iterator[Comparison]:
+    ours, theirs = contest.python("one", texts)["ms"], contest.pecos("one", texts)["ms"]
+    yield Comparison("`classify`, texts/s", 1000 / ours, "PECOS", 1000 / theirs)
+    yield Comparison("`explain`, ms", contest.python("explain", texts)["ms"], "PECOS", theirs)
+    yield Comparison("SQL `classify`, ms", contest.sql("one", texts)["ms"], "PECOS", theirs)
+
+
+def lengths(contest: Contest) -> Iterator[Comparison]:
+    for words in TEXT_WORDS:
+        file = contest.scratch / f"{words}-words.parquet"
+        probe("inputs", "of_length", contest.data.test, words, file)
+        for found in chain(batches(contest, file), single_texts(contest, file)):
+            yield replace(found, what=f"{words:,} words: {found.what}")
+
+
+def http(contest: Contest) -> Iterator[Comparison]:
+    rates = probe("hierdb_http", "rates", contest.model, contest.data.test)
+    yield Comparison(
+        "HTTP `/classify`, requests/s", rates["classify"], "an empty route", rates["empty"]
+    )
+
+
+def export(contest: Contest) -> Iterator[Comparison]:
+    ours = probe("hierdb_python", "export", contest.model, contest.scratch / "export.duckdb")
+    yield Comparison("an export, MB", ours["mb"], "the model", contest.model.stat().st_size / 1e6)
 
 
 def against_imports(what: str, arguments: list[object], modules: str) -> Comparison:
@@ -124,17 +142,22 @@ def million_command(contest: Contest) -> Iterator[Comparison]:
 
 
 def million_sql(contest: Contest) -> Iterator[Comparison]:
-    figures = probe(
-        "hierdb_sql", "many", contest.model, contest.lengthened(MILLION), "blend", "2GB"
-    )
+    figures = probe("hierdb_sql", "many", contest.model, contest.lengthened(MILLION), "2GB")
     yield Comparison("SQL `classify_table`, a million rows in 2 GB, s", figures["seconds"])
 
 
 ON_EVERY_SET = {
     "build": build,
-    "python": python,
-    "sql": sql,
+    "batches": batches,
+    "single": single_texts,
+    "http": http,
     "command": one_text_command,
     "update": update,
+    "export": export,
 }
-ON_FIRST_SET = {"help": help_page, "million-command": million_command, "million-sql": million_sql}
+ON_FIRST_SET = {
+    "lengths": lengths,
+    "help": help_page,
+    "million-command": million_command,
+    "million-sql": million_sql,
+}

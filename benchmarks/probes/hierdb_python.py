@@ -33,6 +33,16 @@ def one(path: str, test_file: str) -> Figures:
         return time_singly(model.classify, column(test_file, "text"))
 
 
+def explain(path: str, test_file: str) -> Figures:
+    with hierdb.open(path) as model:
+        return time_singly(model.explain, column(test_file, "text"))
+
+
+def export(path: str, out: str) -> Figures:
+    hierdb.export(path, out).close()
+    return {"mb": Path(out).stat().st_size / 1e6}
+
+
 def accuracy(path: str, test_file: str) -> Figures:
     with hierdb.open(path) as model:
         (result,) = model.evaluate(test_file, methods=["blend"])
@@ -40,4 +50,4 @@ def accuracy(path: str, test_file: str) -> Figures:
 
 
 if __name__ == "__main__":
-    serve(build, add, many, one, accuracy)
+    serve(build, add, many, one, explain, export, accuracy)

@@ -6,18 +6,14 @@ import duckdb
 from harness import WARM_UP_TEXTS, Figures, best_seconds, column, serve, time_singly
 
 SINGLE_QUERIES = 15
-ONE_TEXT = {"blend": "SELECT * FROM classify(?)", "bm25": "SELECT * FROM classify_bm25(?)"}
-WHOLE_TABLE = {
-    "blend": "SELECT * FROM classify_table('inbox')",
-    "bm25": "SELECT * FROM classify_table_bm25('inbox')",
-}
+ONE_TEXT, WHOLE_TABLE = "FROM classify(?)", "FROM classify_table('inbox')"
 FILL_INBOX = """
     CREATE OR REPLACE TEMP TABLE inbox AS
     SELECT row_number() OVER () AS id, text FROM read_parquet(?) LIMIT ?
 """
 
 
-def many(path: str, test_file: str, method: str, memory_limit: str | None = None) -> Figures:
+def many(path: str, test_file: str, memory_limit: str | None = None) -> Figures:
     with TemporaryDirectory() as spill, duckdb.connect(path, read_only=True) as database:
         database.execute("SET enable_progress_bar = false")
         database.execute("SET temp_directory = ?", [spill])
@@ -25,7 +21,7 @@ def many(path: str, test_file: str, method: str, memory_limit: str | None = None
             database.execute("SET memory_limit = ?", [memory_limit])
 
         def classify_inbox(expected_rows: int) -> None:
-            answers = database.execute(WHOLE_TABLE[method]).fetchall()
+            answers = database.execute(WHOLE_TABLE).fetchall()
             if len(answers) != expected_rows:
                 raise SystemExit(f"{expected_rows} texts got {len(answers)} answers.")
 
@@ -39,12 +35,10 @@ def many(path: str, test_file: str, method: str, memory_limit: str | None = None
     return {"seconds": taken, "texts_per_second": rows / taken}
 
 
-def one(path: str, test_file: str, method: str) -> Figures:
+def one(path: str, test_file: str) -> Figures:
     texts = column(test_file, "text")[:SINGLE_QUERIES]
     with duckdb.connect(path, read_only=True) as database:
-        return time_singly(
-            lambda text: database.execute(ONE_TEXT[method], [text]).fetchall(), texts
-        )
+        return time_singly(lambda text: database.execute(ONE_TEXT, [text]).fetchall(), texts)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Write the inputs that the speed benchmark derives from a set's test texts."""
 
 import random
+from collections import defaultdict
 from pathlib import Path
 
 import pyarrow as pa
@@ -8,6 +9,7 @@ import pyarrow.parquet as pq
 from harness import Figures, column, serve
 
 ARGUMENT_CHARACTERS = 2_000
+MOST_TEXTS, MOST_WORDS = 4_000, 300_000
 
 
 def lengthen(test_file: str, rows: str, output: str) -> Figures:
@@ -21,6 +23,24 @@ def lengthen(test_file: str, rows: str, output: str) -> Figures:
     return {}
 
 
+def of_length(test_file: str, words: str, output: str) -> Figures:
+    """Distinct texts of so many words, each cut from test texts of one category in a row."""
+    size, draw, by_path = int(words), random.Random(0), defaultdict(list)
+    paths = column(test_file, "path")
+    for text, path in zip(column(test_file, "text"), paths, strict=True):
+        by_path[path].append(text.split() or ["-"])
+
+    def made(path: str) -> str:
+        found: list[str] = []
+        while len(found) < size:
+            found += draw.choice(by_path[path])
+        return " ".join(found[:size])
+
+    texts = dict.fromkeys(map(made, draw.choices(paths, k=min(MOST_TEXTS, MOST_WORDS // size))))
+    pq.write_table(pa.table({"text": [*texts]}), output)
+    return {}
+
+
 def typical_text(test_file: str, output: str) -> Figures:
     """The text of median length, fit to be a command's argument."""
     texts = sorted(column(test_file, "text"), key=len)
@@ -29,4 +49,4 @@ def typical_text(test_file: str, output: str) -> Figures:
 
 
 if __name__ == "__main__":
-    serve(lengthen, typical_text)
+    serve(lengthen, of_length, typical_text)

@@ -16,9 +16,9 @@ END)::INTEGER;
 CREATE OR REPLACE MACRO _hierdb.wanted_candidates(asked) AS TABLE
 SELECT _hierdb.candidate_count(asked, count(*)) AS wanted FROM _hierdb.blend_categories;
 
--- The features that earn their rows: a feature promises its greatest weight, and its share of the
--- text's promise must reach its share of a budget of rows. In a long text that drops two thirds of
--- the rows, and hardly a right answer.
+-- The features that earn their rows, where a text has more rows than a budget. A feature promises its
+-- greatest weight, and its share of the text's promise must reach its share of the budget. In a long
+-- text that drops two thirds of the rows, and hardly a right answer.
 CREATE OR REPLACE MACRO _hierdb.telling_features(query, postings, under) AS TABLE
 WITH _lists AS (
     SELECT feature_id, max(search) AS peak, count(*) AS length
@@ -29,7 +29,7 @@ SELECT * EXCLUDE (peak, length)
 FROM query_table(query)
 LEFT JOIN _lists USING (feature_id)
 WINDOW text AS (PARTITION BY text_id)
-QUALIFY under IS NOT NULL OR unit * peak / length >= least(
+QUALIFY under IS NOT NULL OR coalesce(sum(length) OVER text, 0) <= _hierdb.search_budget() OR unit * peak / length >= least(
     sum(unit * peak) OVER text / (_hierdb.search_budget() + sum(length) OVER text / 2),
     max(unit * peak / length) OVER text / 2
 );

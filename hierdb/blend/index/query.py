@@ -64,7 +64,7 @@ def weighed(found: Found, weighing: Weighing) -> Query:
             unit = emphasis[mark >> KIND_BITS] * scales[text, mark & KIND_MASK]
             worths[i - first] = worth = unit * features[feature, PEAK] / length if length else -1
             rows, best, promise = rows + length, max(best, worth), promise + worth * length
-        least = min(promise / (budget + rows / 2), best / 2) if budget < np.inf else -np.inf
+        least = min(promise / (budget + rows / 2), best / 2) if rows > budget else -np.inf
         for i in range(first, end):
             ids[total], marks[total] = found_ids[i], found_marks[i]
             stress[total] = emphasis[found_marks[i] >> KIND_BITS]

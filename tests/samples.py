@@ -51,6 +51,7 @@ def assert_same_explanations(model, texts, **options):
                 words = [
                     {w["word"]: w["weight"] for w in row.pop("words")} for row in (ours, theirs)
                 ]
+                assert ours.pop("entities", None) == theirs.pop("entities", None)
                 assert ours == pytest.approx(theirs, abs=1e-5)
                 for word in words[0] | words[1]:
                     assert words[0].get(word, 0) == pytest.approx(words[1].get(word, 0), abs=1e-5)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hierdb.blend.index.external import Source, Sources
+from hierdb.blend.index.entities import Entities
+from hierdb.blend.index.external import Sentences, Source
 from hierdb.blend.index.index import Evidence, Index, Signalled
 from hierdb.blend.index.loading import candidate_count, load_index, load_reader
 from hierdb.blend.index.mentions import Mentions
@@ -19,6 +20,7 @@ from hierdb.blend.text.spelling import Speller
 from hierdb.blend.text.strings import Strings
 from hierdb.blend.text.words import Words
 from hierdb.parallel import chunks
+from hierdb.score.entities import is_enriched
 from hierdb.store import scripts
 from hierdb.store.reading import Snapshot
 
@@ -27,13 +29,11 @@ SHORT_TEXT_WORDS = CONSTANTS["short_text_words"]
 
 @dataclass(slots=True)
 class Batch:
-    """Some texts, and the evidence that is worked out for all of them at once."""
+    """Where some texts are searched, and the evidence that is worked out for all at once."""
 
-    texts: Strings
     under: str | None
     index: Index
-    entities: list[Source]
-    embedding: list[Source]
+    embedding: Source | None
 
 
 class Reading(NamedTuple):
@@ -66,12 +66,20 @@ class Scorer:
                 cursor.table(f"_hierdb.blend_{name}").to_arrow_table()
                 for name in ("names", "companions")
             )
-        self._mentions = Mentions(names, companions, categories) if len(names) else None
-        self.sources = Sources(snapshot, self.reader.lexicon, embedding, categories, threads)
+            self._overall: list[Entities | Mentions] = []
+            """What a text says as a whole, and so in each of its passages."""
+            if is_enriched(snapshot):
+                self._overall.append(Entities(cursor, self.reader.lexicon))
+        if len(names):
+            self._overall.append(Mentions(names, companions, categories))
+        self._sentences = Sentences(snapshot, embedding, categories, threads) if embedding else None
 
     def batch(self, texts: Strings, under: str | None, index: Index) -> Batch:
-        embedding = self.sources.embedding(lambda: texts.arrow().to_pylist(), under, index.allowed)
-        return Batch(texts, under, index, self.sources.entities(texts, under), embedding)
+        if not self._sentences:
+            return Batch(under, index, None)
+        return Batch(
+            under, index, self._sentences.source(texts.arrow().to_pylist(), under, index.allowed)
+        )
 
     def merged(self, readings: Iterator[Reading]) -> tuple[np.ndarray, np.ndarray]:
         """The texts' candidates, each with its score in its best passage."""
@@ -94,9 +102,10 @@ class Scorer:
         That of the openings comes first, and then those of the doubtful texts' other passages.
         """
         index = batch.index
-        mentions = [self._mentions.source(whole, index.allowed)] if self._mentions else []
-        evidence = [source(part) for source in batch.entities + batch.embedding]
-        evidence += [source(slice(None)) for source in mentions]
+        overall = [each.source(whole, index.allowed) for each in self._overall]
+        evidence = [source(slice(None)) for source in overall]
+        if batch.embedding:
+            evidence.append(batch.embedding(part))
         opening = self._read(index, None, self.reader.lexicon.openings(whole), evidence)
         yield opening
 
@@ -106,10 +115,10 @@ class Scorer:
         further = further_passages(whole.starts, doubtful)
         for passages in map(further.sliced, chunks(len(further.texts))):
             words = whole.taken(*passages.words())
-            embedding = self.sources.embedding(words.spelt, batch.under, index.allowed)
-            evidence = [source(part.start + passages.texts) for source in batch.entities]
-            evidence += [source(slice(None)) for source in embedding]
-            evidence += [source(passages.texts) for source in mentions]
+            evidence = [source(passages.texts) for source in overall]
+            if self._sentences:
+                embedding = self._sentences.source(words.spelt(), batch.under, index.allowed)
+                evidence.append(embedding(slice(None)))
             yield self._read(index, passages, words, evidence)
 
     def _doubtful(self, whole: Words, scores: np.ndarray) -> np.ndarray | None:

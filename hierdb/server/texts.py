@@ -8,7 +8,6 @@ from fastapi.concurrency import run_in_threadpool
 
 from hierdb import methods
 from hierdb.api.model import Model
-from hierdb.score.entities import is_enriched
 from hierdb.server import limits, schemas
 from hierdb.server.shared import Live, check_answers, in_turn, taking_turns, turns
 from hierdb.store.settings import is_older_format
@@ -53,9 +52,7 @@ def _is_quick(asked: schemas.OneText, model: Model) -> bool:
         and max(text, default="") < RARER_SCRIPTS
         and asked.method in (None, methods.DEFAULT)
         and asked.under is asked.precision is None
-        and not (
-            snapshot.is_semantic or is_enriched(snapshot) or is_older_format(snapshot.settings)
-        )
+        and not (snapshot.is_semantic or is_older_format(snapshot.settings))
     )
 
 

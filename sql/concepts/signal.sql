@@ -42,5 +42,6 @@ QUALIFY row_number() OVER (PARTITION BY text_id ORDER BY value DESC, category_id
 -- The default method's signal, and a source of its candidates.
 CREATE OR REPLACE MACRO _hierdb.entity_signal(texts, under) AS TABLE
 WITH _nothing AS (SELECT '' AS term WHERE false),
-_new_entities AS (FROM _hierdb.new_entities(texts, '_nothing'))
-FROM _hierdb.strongest_links('_new_entities', '_hierdb.entity_links', under);
+_new_entities AS (FROM _hierdb.new_entities(texts, '_nothing')),
+_links AS (FROM _hierdb.entity_links SEMI JOIN _hierdb.blend_categories USING (category_id))
+FROM _hierdb.strongest_links('_new_entities', '_links', under);

@@ -16,7 +16,14 @@ from hierdb.store.connection import Resources
 from hierdb.store.writing import NothingToWrite, updated_model
 from tests.methods import concept_oracle as oracle
 from tests.methods.test_probase import random_graph
-from tests.samples import random_examples, rows
+from tests.samples import (
+    WORDS,
+    assert_same_answers,
+    assert_same_explanations,
+    random_examples,
+    random_text,
+    rows,
+)
 
 
 def test_held_out_documents_do_not_shape_their_own_links(build):
@@ -67,3 +74,37 @@ def test_a_known_weight_is_recovered(weight):
     assert texts.confidences(entities.with_entities(reranker, texts)) == pytest.approx(
         shares[:, :-1], abs=0.06
     )
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_sql_finds_the_same_entities(build, seed):
+    rng = random.Random(seed)
+    unknown = [
+        "okapi",
+        "okapis",
+        "running",
+        "run",
+        "runs",
+        "été",
+        "苹果",
+        "果汁",
+        "the",
+        "of",
+        "ox",
+    ]
+    words = [*unknown, "w1", "w2"]
+    names = {" ".join(rng.choices(words, k=rng.choice([1, 1, 2, 2, 3, 9]))) for _ in range(60)}
+    graph = [(concept, name, 5) for name in sorted(names) for concept in rng.sample(WORDS, 2)]
+    model = build(random_examples(seed, 120))
+    texts = [
+        " ".join(rng.choices([*words, *sorted(names), random_text(rng)], k=rng.choice([1, 3, 30])))
+        for _ in range(150)
+    ]
+    with hierdb.enrich(model, graph) as enriched:
+        signals = enriched.engine().signals(pa.array(texts)).signals[:, :, COLUMN["entity"]]
+        assert signals.any(axis=1).mean() > 0.5
+        assert_same_answers(enriched, texts, k=6)
+        assert_same_answers(
+            enriched, texts, k=3, under=enriched.tree(depth=1)["category"][0].as_py()
+        )
+        assert_same_explanations(enriched, texts[:1])

@@ -48,7 +48,7 @@ class Lexicon:
         self.alphabet = Alphabet(cursors)
         with cursors() as cursor:
             reading = scripts.run(cursor, "blend/reading").fetchall()
-            ((emphasis, self._shortest_stem, self.multi_label),) = reading
+            ((emphasis, self.shortest_stem, self.multi_label),) = reading
             query = "SELECT word, term, _hierdb.word_hash(word) AS hash FROM _hierdb.words"
             known = cursor.sql(query).to_arrow_table()
             columns = (
@@ -61,11 +61,8 @@ class Lexicon:
         self.constants = constants(self.multi_label)
         self.emphasis = np.array(emphasis)
         """The weight of each place in a text."""
-        self._tables = (
-            hash_table(words, stems),
-            hash_table(terms, terms),
-            hash_table(endings, endings),
-        )
+        self.endings = hash_table(endings, endings)
+        self._tables = hash_table(words, stems), hash_table(terms, terms), self.endings
 
     def words(self, texts: Strings) -> Words:
         """Those that are read first."""
@@ -73,7 +70,7 @@ class Lexicon:
 
     def all_words(self, texts: Strings) -> Words:
         starts, letters, bounds = tokenised(self.alphabet, texts)
-        stems = _stems(letters, bounds, starts[-1], self._shortest_stem, *self._tables)
+        stems = _stems(letters, bounds, starts[-1], self.shortest_stem, *self._tables)
         return Words(starts, letters, bounds, *stems)
 
     def openings(self, whole: Words) -> Words:
@@ -84,11 +81,6 @@ class Lexicon:
     def bags(self, words: Words) -> np.ndarray:
         """As `_hierdb.bags` has them; -1 for a text with an unknown word, which equals nothing."""
         return _bags(words, self._hashes)
-
-    def has_unknown_word(self, texts: Strings) -> np.ndarray:
-        """For each text, whether a word has no stem."""
-        words = self.all_words(texts)
-        return np.diff(np.append(0, (words.stems == 0).cumsum())[words.starts]) > 0
 
 
 @kernel
@@ -117,8 +109,7 @@ def _stems(
                 characters += 1
                 if (
                     characters >= shortest_stem
-                    and end - cut <= LONGEST_ENDING_BYTES
-                    and look_up(endings, key_of(letters, cut, end))
+                    and is_ending(endings, letters, cut, end)
                     and look_up(terms, stem)
                 ):
                     stems[i] = stem
@@ -131,14 +122,27 @@ def _bags(words: Words, hashes: np.ndarray) -> np.ndarray:
     bags = np.zeros(len(starts) - 1, np.int64)
     for text in range(len(bags)):
         for i in range(starts[text], min(starts[text + 1], starts[text] + PASSAGE_WORDS)):
-            if i > starts[text] and bounds[i, 0] == bounds[i - 1, 0]:
-                continue  # a pair of characters starts where the word before it does
+            if is_character_pair(bounds, starts[text], i):
+                continue
             hashed = look_up(hashes, keys[i])
             if hashed == 0:
                 bags[text] = -1
                 break
             bags[text] += np.int64(hashed)
     return bags
+
+
+@inlined
+def is_ending(endings: np.ndarray, letters: np.ndarray, start: int, end: int) -> bool:
+    return (
+        end - start <= LONGEST_ENDING_BYTES and look_up(endings, key_of(letters, start, end)) != 0
+    )
+
+
+@inlined
+def is_character_pair(bounds: np.ndarray, first: int, word: int) -> bool:
+    """In a text whose words begin at `first`. A pair starts where the word before it does."""
+    return word > first and bounds[word, 0] == bounds[word - 1, 0]
 
 
 @inlined

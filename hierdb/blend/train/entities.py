@@ -12,7 +12,8 @@ import numpy as np
 import pyarrow as pa
 from scipy.optimize import minimize
 
-from hierdb.blend.index.external import Source, entity_signal
+from hierdb.blend.index.entities import entity_source
+from hierdb.blend.index.external import Source
 from hierdb.blend.index.reranker import Reranker
 from hierdb.blend.spec import COLUMN
 from hierdb.blend.train.held_out import HeldOut
@@ -47,7 +48,12 @@ def held_out_entities(
     connection.register("work_held_out", pa.table(rows))
     connection.register("work_answerable", pa.table({"category_id": np.flatnonzero(answerable)}))
     linking.link_held_out(connection, {name: kind(stored[name]) for name, kind in LINKING.items()})
-    return [entity_signal(scripts.run(connection, "concepts/held_out_signal"), len(truths))]
+    shape = len(truths), scripts.scalar(connection, "SELECT _hierdb.links_of_a_text()")
+    linked = scripts.run(connection, "concepts/held_out_signal").fetchnumpy()
+    suggested, values = np.full(shape, -1, np.int32), np.zeros(shape)
+    places = linked["text_id"], linked["place"]
+    suggested[places], values[places] = linked["category_id"], linked["value"]
+    return [entity_source(suggested, values)]
 
 
 def with_entities(reranker: Reranker, held_out: HeldOut) -> Reranker:

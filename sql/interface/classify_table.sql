@@ -26,12 +26,17 @@ _hierdb_texts AS MATERIALIZED (
     FROM _hierdb_rows
     WHERE row_id IN (SELECT text_id FROM _hierdb_firsts)
 ),
+-- DuckDB 2 gives a round one thread for each 2,048 rows of the round before, so each gets empty ones.
+_hierdb_ballast AS (
+    FROM range(2048 * least(8, CAST(current_setting('threads') AS INTEGER)))
+),
 _hierdb_answers (
     next_batch, text_id, rank, category_id, confidence, status, guess_id, guess_confidence
 ) AS (
     SELECT
         0, CAST(NULL AS BIGINT), 1, CAST(NULL AS INTEGER), CAST(NULL AS DOUBLE),
         CAST(NULL AS VARCHAR), CAST(NULL AS INTEGER), CAST(NULL AS DOUBLE)
+    FROM _hierdb_ballast
     UNION ALL
     (
         WITH _batch AS MATERIALIZED (
@@ -43,7 +48,11 @@ _hierdb_answers (
             SELECT * FROM method_batch_scores('_batch', under)
         )
         SELECT batch + 1, text_id, rank, category_id, confidence, status, guess_id, guess_confidence
-        FROM _batch
+        FROM (
+            SELECT batch, text_id FROM _batch
+            UNION ALL
+            SELECT batch, NULL FROM (SELECT DISTINCT batch FROM _batch), _hierdb_ballast
+        )
         LEFT JOIN _hierdb.answers('_scored', k, min_confidence, "precision", under, $backs_off) USING (text_id)
     )
 )

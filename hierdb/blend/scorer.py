@@ -53,6 +53,8 @@ class Scorer:
     def __init__(self, snapshot: Snapshot, candidates: int, embedding: str, threads: int) -> None:
         self.reader = load_reader(snapshot.cursor)
         self._penalties = np.array(self.reader.lexicon.constants["passage_penalties"])
+        self._overall: list[Entities | Mentions] = []
+        """What a text says as a whole, and so in each of its passages."""
         with snapshot.cursor() as cursor:
             self.index = load_index(cursor, self.reader)
             answers, categories = int(self.index.allowed.sum()), len(self.index.allowed)
@@ -66,8 +68,6 @@ class Scorer:
                 cursor.table(f"_hierdb.blend_{name}").to_arrow_table()
                 for name in ("names", "companions")
             )
-            self._overall: list[Entities | Mentions] = []
-            """What a text says as a whole, and so in each of its passages."""
             if is_enriched(snapshot):
                 self._overall.append(Entities(cursor, self.reader.lexicon))
         if len(names):
@@ -77,9 +77,8 @@ class Scorer:
     def batch(self, texts: Strings, under: str | None, index: Index) -> Batch:
         if not self._sentences:
             return Batch(under, index, None)
-        return Batch(
-            under, index, self._sentences.source(texts.arrow().to_pylist(), under, index.allowed)
-        )
+        strings = texts.arrow().to_pylist()
+        return Batch(under, index, self._sentences.source(strings, under, index.allowed))
 
     def merged(self, readings: Iterator[Reading]) -> tuple[np.ndarray, np.ndarray]:
         """The texts' candidates, each with its score in its best passage."""

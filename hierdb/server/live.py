@@ -109,7 +109,7 @@ def private_copy(file: Path, resources: Resources) -> Iterator[hierdb.Model]:
 
 def _warm(model: hierdb.Model, methods: Iterable[str]) -> None:
     """Load what requests will need, which also shows that the file works."""
-    text = " ".join(model.tree(depth=1)["name"][:3].to_pylist())
+    text = " ".join([*model.tree(depth=1)["name"][:3].to_pylist(), "misspeltword"])
     for method in (None, *methods):
         model.classify(text, method=method)
         model.classify_many([text], method=method)

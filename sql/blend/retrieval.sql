@@ -34,7 +34,7 @@ QUALIFY under IS NOT NULL OR coalesce(sum(length) OVER text, 0) <= _hierdb.searc
     max(unit * peak / length) OVER text / 2
 );
 
--- The best `candidates` categories of each text.
+-- telling_features -> the best `candidates` categories of each text.
 CREATE OR REPLACE MACRO _hierdb.blend_search(query, postings, candidates) AS TABLE
 WITH _sums AS (
     SELECT text_id, category_id, sum(unit * search) * (_hierdb.search_resolution() / 1e9) AS score

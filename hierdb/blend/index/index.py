@@ -52,11 +52,10 @@ class Index:
 
     def signals(self, found: Found, count: int, evidence: Sequence[Evidence] = ()) -> Signalled:
         evidence = sorted(evidence, key=lambda each: ORIGINS.index(each.source))
-        suggested = [each.suggested for each in evidence] or [
-            np.empty((len(found.words), 0), np.int32)
-        ]
+        none = np.empty((len(found.words), 0), np.int32)
+        suggested = np.concatenate([none, *(each.suggested for each in evidence)], axis=1)
         origins = _origins(*((each.source, each.suggested.shape[1]) for each in evidence))
-        given = np.concatenate(suggested, axis=1), origins, self.allowed, self.scratch()
+        given = suggested, origins, self.allowed, self.scratch()
         signalled = Signalled(*_signalled(found, self.weighing, self.weights, count, *given))
         for each in evidence:
             each.write(signalled.candidates, signalled.signals)

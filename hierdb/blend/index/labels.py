@@ -1,25 +1,23 @@
 """From the ids of `Choices` to the rows that callers get."""
 
-from functools import lru_cache
-
 import numpy as np
 import pyarrow as pa
 
 from hierdb.blend.index.answers import Choices
 from hierdb.score.engine import FILED, STATUSES, Prediction
 
-NAMES_KEPT = 2**16
-
 
 class Labels:
     def __init__(self, nodes: pa.Table, has_codes: bool) -> None:
         """Row i of `nodes` has the category and the code of id i."""
         self._columns = nodes.select(["category", "code"] if has_codes else ["category"])
-        paths, codes = (nodes[name].chunk(0) for name in ("category", "code"))
-        self._paths = paths
-        self.path_and_code = lru_cache(NAMES_KEPT)(
-            lambda id: (paths[id].as_py(), codes[id].as_py())
-        )
+        self._paths, self._codes = (nodes[name].chunk(0) for name in ("category", "code"))
+        self._named: dict[int, tuple[str, str | None]] = {}
+
+    def path_and_code(self, id: int) -> tuple[str, str | None]:
+        if id not in self._named:
+            self._named[id] = self._paths[id].as_py(), self._codes[id].as_py()
+        return self._named[id]
 
     def table(self, choices: Choices, has_status: bool) -> pa.Table:
         shown = choices.categories >= 0

@@ -53,7 +53,7 @@ def reranked(signals: np.ndarray, candidates: np.ndarray, reranker: Reranker) ->
         for c in range(present):
             for unit in range(UNITS):
                 units[c, unit] = units[count, unit]
-        # Candidates change fastest, so that no sum waits for the one before it.
+        # Candidates change fastest, so that no sum waits for the one before it. Zeros are skipped.
         for i in range(width):
             for c in range(present if best[i] or least[i] else 0):
                 _add(units, c, signals[text, c, i], on_own, i)

@@ -139,9 +139,8 @@ class Corpus:
         for first, last in self.ranges:
             rows = self._texts(first, last)
             texts = Strings.of(rows["text"])
-            self._blocks.append(
-                [*texts, *(column.to_numpy() for column in rows.drop("text").columns)]
-            )
+            facts = (column.to_numpy() for column in rows.drop("text").columns)
+            self._blocks.append([*texts, *facts])
             yield texts, rows["split"].to_numpy()
 
     def _texts(self, first: int, last: int) -> pa.Table:

@@ -111,9 +111,8 @@ def go_on(
 
 def _passes(features: Features, rows: int) -> float:
     """How many fit in reading so many vectors."""
-    return min(
-        MOST_PASSES, rows / max(1, features.held.nnz + ROWS_PER_TEXT * features.held.shape[0])
-    )
+    in_a_pass = features.held.nnz + ROWS_PER_TEXT * features.held.shape[0]
+    return min(MOST_PASSES, rows / max(1, in_a_pass))
 
 
 def _trained(
@@ -139,10 +138,8 @@ def _whole(
     fixed: np.ndarray, features: Features, rows: slice | np.ndarray = slice(None)
 ) -> np.ndarray:
     held = features.held[rows]
-    counted = sparse.csr_array(
-        (features.factors[held.indices], held.indices, held.indptr), held.shape
-    )
-    sums = counted @ features.trained.vectors
+    entries = features.factors[held.indices], held.indices, held.indptr
+    sums = sparse.csr_array(entries, held.shape) @ features.trained.vectors
     sums += fixed[rows]
     return unit_rows(sums)
 

@@ -42,7 +42,7 @@ CONSTANTS: dict[str, Any] = {
     "letters_read": 32,  # of a word, for its 4-grams and the stems inside it
     "shortest_piece": 3,  # of a stem that is looked for inside a word
     "longest_piece": 12,
-    "search_budget": 3000,  # rows of postings; see telling_features in sql/blend/retrieval.sql
+    "search_budget": 3000,  # rows of postings; see sql/blend/retrieval.sql
     "search_resolution": 1e8,  # search scores are ranked in steps of one over this
     "exact_trust": 0.98,  # the confidence that exact matches share: enough for 49 to come first
     "words_respelt": 40,  # how many of a text's first words may be misspelt

@@ -12,13 +12,12 @@ _written AS MATERIALIZED (FROM _hierdb.placed_words('_passages')),
 _placed AS MATERIALIZED (FROM _hierdb.understood_words('_written')),
 _query AS MATERIALIZED (FROM _hierdb.text_features('_placed')),
 _postings AS MATERIALIZED (FROM _hierdb.blend_postings('_query', under)),
-_telling AS MATERIALIZED (FROM _hierdb.telling_features('_query', '_postings', under)),
 _vectors AS MATERIALIZED (FROM _hierdb.text_vectors('_placed', '_query')),
 _offered AS MATERIALIZED (
-    FROM _hierdb.blend_candidates('_passages', '_overall', '_telling', '_postings', '_vectors', under, candidates)
+    FROM _hierdb.blend_candidates('_passages', '_overall', '_query', '_postings', '_vectors', under, candidates)
 ),
 _signalled AS MATERIALIZED (
-    FROM _hierdb.candidate_signals('_placed', '_query', '_telling', '_postings', '_vectors', '_offered')
+    FROM _hierdb.candidate_signals('_placed', '_query', '_postings', '_vectors', '_offered')
 ),
 _units AS MATERIALIZED (FROM _hierdb.blend_units('_signalled')),
 _read AS MATERIALIZED (SELECT text_id, category_id, sum(score) AS score FROM _units GROUP BY ALL),
@@ -41,7 +40,7 @@ _slopes AS MATERIALIZED (
 ),
 _own_hits AS (
     SELECT *, CASE WHEN name_covered > 0 THEN 'name' ELSE 'ancestors' END AS holder
-    FROM _hierdb.own_hits('_telling', '_postings', '_chosen')
+    FROM _hierdb.own_hits('_query', '_postings', '_chosen')
 ),
 _own AS (
     SELECT
@@ -55,7 +54,7 @@ _own AS (
 ),
 _branch_hits AS (
     FROM _hierdb.relatives('_chosen')
-    JOIN _hierdb.branch_hits('_telling', '_chosen') USING (text_id, node_id)
+    JOIN _hierdb.branch_hits('_query', '_chosen') USING (text_id, node_id)
 ),
 _nearest AS MATERIALIZED (
     FROM _hierdb.prototype_hits('_vectors', '_chosen')

@@ -16,29 +16,30 @@ END)::INTEGER;
 CREATE OR REPLACE MACRO _hierdb.wanted_candidates(asked) AS TABLE
 SELECT _hierdb.candidate_count(asked, count(*)) AS wanted FROM _hierdb.blend_categories;
 
--- The features that earn their rows, where a text has more rows than a budget. A feature promises its
--- greatest weight, and its share of the text's promise must reach its share of the budget. In a long
--- text that drops two thirds of the rows, and hardly a right answer.
-CREATE OR REPLACE MACRO _hierdb.telling_features(query, postings, under) AS TABLE
+-- The features that earn their rows in the search: a feature promises its greatest weight, and
+-- its share of the text's promise must reach its share of a budget of rows. That drops two thirds
+-- of the rows and hardly a right candidate. The signals still use every feature: without vectors,
+-- long texts would lose 3 points.
+CREATE OR REPLACE MACRO _hierdb.searched_features(query, postings, under) AS TABLE
 WITH _lists AS (
     SELECT feature_id, max(search) AS peak, count(*) AS length
     FROM query_table(postings)
     GROUP BY feature_id
 )
-SELECT * EXCLUDE (peak, length)
+SELECT text_id, feature_id, unit
 FROM query_table(query)
-LEFT JOIN _lists USING (feature_id)
+JOIN _lists USING (feature_id)
 WINDOW text AS (PARTITION BY text_id)
-QUALIFY under IS NOT NULL OR coalesce(sum(length) OVER text, 0) <= _hierdb.search_budget() OR unit * peak / length >= least(
+QUALIFY under IS NOT NULL OR unit * peak / length >= least(
     sum(unit * peak) OVER text / (_hierdb.search_budget() + sum(length) OVER text / 2),
     max(unit * peak / length) OVER text / 2
 );
 
--- telling_features -> the best `candidates` categories of each text.
-CREATE OR REPLACE MACRO _hierdb.blend_search(query, postings, candidates) AS TABLE
+-- The best `candidates` categories of each text.
+CREATE OR REPLACE MACRO _hierdb.blend_search(query, postings, under, candidates) AS TABLE
 WITH _sums AS (
     SELECT text_id, category_id, sum(unit * search) * (_hierdb.search_resolution() / 1e9) AS score
-    FROM query_table(query)
+    FROM _hierdb.searched_features(query, postings, under)
     JOIN query_table(postings) USING (feature_id)
     GROUP BY text_id, category_id
 )
@@ -74,7 +75,7 @@ FROM (
     FROM (
         SELECT *, true AS is_suggested
         FROM (
-            FROM _hierdb.blend_search(query, postings, candidates)
+            FROM _hierdb.blend_search(query, postings, under, candidates)
             UNION ALL BY NAME
             FROM _hierdb.nearest_categories(vectors, under)
         )

@@ -6,13 +6,12 @@ WITH _written AS MATERIALIZED (FROM _hierdb.placed_words(passages)),
 _placed AS MATERIALIZED (FROM _hierdb.understood_words('_written')),
 _query AS MATERIALIZED (FROM _hierdb.text_features('_placed')),
 _postings AS MATERIALIZED (FROM _hierdb.blend_postings('_query', under)),
-_telling AS MATERIALIZED (FROM _hierdb.telling_features('_query', '_postings', under)),
 _vectors AS MATERIALIZED (FROM _hierdb.text_vectors('_placed', '_query')),
 _chosen AS MATERIALIZED (
-    FROM _hierdb.blend_candidates(passages, overall, '_telling', '_postings', '_vectors', under, candidates)
+    FROM _hierdb.blend_candidates(passages, overall, '_query', '_postings', '_vectors', under, candidates)
 ),
 _signalled AS MATERIALIZED (
-    FROM _hierdb.candidate_signals('_placed', '_query', '_telling', '_postings', '_vectors', '_chosen')
+    FROM _hierdb.candidate_signals('_placed', '_query', '_postings', '_vectors', '_chosen')
 )
 SELECT text_id, category_id, sum(score) AS score
 FROM _hierdb.blend_units('_signalled')

@@ -1,4 +1,4 @@
--- The default method's evidence. Every signal is a sum over a text's telling features of a query weight
+-- The default method's evidence. Every signal is a sum over a text's features of a query weight
 -- times a stored weight; hierdb/blend/spec.py has the formulas of those, and names the columns.
 
 -- What each feature of a text adds to a candidate's own signals.
@@ -31,10 +31,10 @@ SELECT text_id, category_id, unnest(relatives) AS node_id, unnest([0, 1, 2, 3]) 
 FROM query_table(chosen);
 
 -- A column for each signal of each candidate.
-CREATE OR REPLACE MACRO _hierdb.candidate_signals(placed, query, telling, postings, vectors, chosen) AS TABLE
+CREATE OR REPLACE MACRO _hierdb.candidate_signals(placed, query, postings, vectors, chosen) AS TABLE
 WITH _by_kind AS (
     SELECT text_id, category_id, kind, sum(COLUMNS(* EXCLUDE (text_id, category_id, kind)))
-    FROM (SELECT * EXCLUDE (place, examples_share) FROM _hierdb.own_hits(telling, postings, chosen))
+    FROM (SELECT * EXCLUDE (place, examples_share) FROM _hierdb.own_hits(query, postings, chosen))
     GROUP BY text_id, category_id, kind
 ),
 _own AS (
@@ -48,7 +48,7 @@ _own AS (
 ),
 _nodes AS MATERIALIZED (
     SELECT text_id, node_id, sum(COLUMNS(_hierdb.branch_weights()))
-    FROM _hierdb.branch_hits(telling, chosen)
+    FROM _hierdb.branch_hits(query, chosen)
     GROUP BY text_id, node_id
 ),
 _relatives AS (

@@ -114,7 +114,7 @@ def test_long_lists_are_left_out_of_the_search_alike(build):
         s AS (FROM _hierdb.placed_words('o')), p AS (FROM _hierdb.understood_words('s')),
         q AS (FROM _hierdb.text_features('p')),
         w AS (FROM _hierdb.blend_postings('q', NULL))
-        SELECT count(*) / (SELECT count(*) FROM q) FROM _hierdb.telling_features('q', 'w', NULL)
+        SELECT count(*) / (SELECT count(*) FROM q) FROM _hierdb.searched_features('q', 'w', NULL)
     """
     assert 0 < rows(model, searched)[0][0] < 1
 

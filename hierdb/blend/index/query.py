@@ -1,11 +1,10 @@
-"""The features that speak for a text, as `_hierdb.telling_features` has them."""
+"""A text's weighed features, as `_hierdb.text_features` and `searched_features` have them."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from hierdb.blend.index.postings import KINDS
-from hierdb.blend.spec import STEM
 from hierdb.blend.text.features import KIND_BITS, KIND_MASK, MOST_FEATURES, Found
 from hierdb.jit import kernel
 
@@ -13,7 +12,7 @@ IDF, PEAK, LENGTH = range(3)
 
 
 class Weighing(NamedTuple):
-    """What decides how much a feature of a text counts, and whether it is read at all."""
+    """What decides how much a feature of a text counts, and whether the search reads it."""
 
     features: np.ndarray
     """For each, its idf, its greatest search weight and the length of its list, side by side."""
@@ -34,8 +33,8 @@ class Query(NamedTuple):
     emphasis: np.ndarray
     scales: np.ndarray
     """1 / each text's norm, for each kind."""
-    sizes: np.ndarray
-    """Each text's number of words, and of known stems."""
+    words: np.ndarray
+    is_searched: np.ndarray
 
 
 @kernel
@@ -44,16 +43,14 @@ def weighed(found: Found, weighing: Weighing) -> Query:
     found_starts, found_ids, found_marks, words = found
     features, emphasis, padding, budget = weighing
     starts, scales = np.zeros(len(found_starts), np.int64), np.zeros((len(words), KINDS))
-    room, sizes = found_starts[-1] - found_starts[0] + 1, np.zeros((len(words), 2), np.int64)
+    room = found_starts[-1] - found_starts[0] + 1
     ids, marks, stress = np.empty(room, np.int32), np.empty(room, np.uint16), np.empty(room)
-    total, worths = np.uint64(0), np.empty(MOST_FEATURES)
+    total, worths, is_searched = np.uint64(0), np.empty(MOST_FEATURES), np.empty(room, np.bool_)
     for text in range(len(words)):
         first, end = np.uint64(found_starts[text]), np.uint64(found_starts[text + 1])
-        sizes[text, 0] = words[text]
         for i in range(first, end):
             kind, idf = found_marks[i] & KIND_MASK, features[np.uint32(found_ids[i]), IDF]
             scales[text, kind] += (emphasis[found_marks[i] >> KIND_BITS] * idf) ** 2
-            sizes[text, 1] += (kind == STEM) & (idf > 0)
         for kind in range(KINDS):
             scales[text, kind] = 1 / np.sqrt(padding * padding + scales[text, kind])
 
@@ -64,10 +61,11 @@ def weighed(found: Found, weighing: Weighing) -> Query:
             unit = emphasis[mark >> KIND_BITS] * scales[text, mark & KIND_MASK]
             worths[i - first] = worth = unit * features[feature, PEAK] / length if length else -1
             rows, best, promise = rows + length, max(best, worth), promise + worth * length
-        least = min(promise / (budget + rows / 2), best / 2) if rows > budget else -np.inf
+        least = min(promise / (budget + rows / 2), best / 2) if budget < np.inf else -np.inf
         for i in range(first, end):
             ids[total], marks[total] = found_ids[i], found_marks[i]
             stress[total] = emphasis[found_marks[i] >> KIND_BITS]
-            total += np.uint64(worths[i - first] >= least)
+            is_searched[total] = worths[i - first] >= least
+            total += np.uint64(features[np.uint32(found_ids[i]), IDF] > 0)
         starts[text + 1] = total
-    return Query(starts, ids, marks, stress, scales, sizes)
+    return Query(starts, ids, marks, stress, scales, words, is_searched)

@@ -17,17 +17,21 @@ def search(
     query: Query, postings: Postings, allowed: np.ndarray, count: int, scratch: Scratch
 ) -> np.ndarray:
     """The best `count` allowed categories of each text, or -1 where there are fewer."""
-    text_starts, ids, marks, emphasis, scales, _ = query
+    text_starts, ids, marks, emphasis, scales, _, is_searched = query
     starts, categories, weights, _ = postings
-    totals, touched = scratch.totals, scratch.touched
+    totals, touched, _, _, chosen, _ = scratch
     candidates, keys = np.empty((len(scales), count), np.int32), np.empty(count, np.int64)
     for text in range(len(scales)):
-        features = range(np.uint64(text_starts[text]), np.uint64(text_starts[text + 1]))
-        for i in features:
-            prefetch(categories, starts[np.uint32(ids[i])])
-            prefetch(weights, starts[np.uint32(ids[i])])
+        kept = np.uint64(0)
+        for i in range(np.uint64(text_starts[text]), np.uint64(text_starts[text + 1])):
+            chosen[kept] = i
+            kept += np.uint64(is_searched[i])
+        for k in range(kept):
+            prefetch(categories, starts[np.uint32(ids[chosen[k]])])
+            prefetch(weights, starts[np.uint32(ids[chosen[k]])])
         seen = np.uint64(0)
-        for i in features:
+        for k in range(kept):
+            i = chosen[k]
             feature, unit = np.uint32(ids[i]), emphasis[i] * scales[text, marks[i] & KIND_MASK]
             for row in range(starts[feature], starts[feature + np.uint32(1)]):
                 category = touched[seen] = categories[row]

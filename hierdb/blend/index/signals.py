@@ -41,7 +41,7 @@ def own_signals(
     query: Query, candidates: np.ndarray, own: Postings, scratch: Scratch, signals: np.ndarray
 ) -> None:
     """`signals` is an array of texts by candidates by signals. A text's candidates are distinct."""
-    starts, ids, marks, emphasis, scales, _ = query
+    starts, ids, marks, emphasis, scales, _, _ = query
     _, categories, _, columns = own
     _, _, slots, _, rows, owners = scratch
     texts, count = candidates.shape
@@ -72,7 +72,7 @@ def other_signals(
     query: Query, candidates: np.ndarray, weights: Weights, scratch: Scratch, signals: np.ndarray
 ) -> None:
     _, branches, relatives, traits = weights
-    starts, ids, marks, emphasis, scales, sizes = query
+    starts, ids, marks, emphasis, scales, sizes, _ = query
     _, categories, _, columns = branches
     _, _, slots, _, rows, owners = scratch
     texts, count = candidates.shape
@@ -92,7 +92,7 @@ def other_signals(
             unit = emphasis[owners[hit]] * scales[text, STEM]
             _add_branch(sums, slots[categories[rows[hit]]], unit, columns, rows[hit])
 
-        words, known = sizes[text, 0], sizes[text, 1]
+        words = sizes[text]
         length, shortness = np.log(1.0 + words), 1 / np.sqrt(max(1, words))
         for c in range(count):
             if candidates[text, c] < 0:
@@ -106,7 +106,7 @@ def other_signals(
                 signals[text, c, _TRAIT_COLUMNS[trait]] = traits[candidates[text, c], trait]
             signals[text, c, _LENGTH_GAP] = abs(signals[text, c, _USUAL_LENGTH] - length)
             signals[text, c, _SHORTNESS] = shortness
-            signals[text, c, _KNOWN_SHARE] = known / max(1, words)
+            signals[text, c, _KNOWN_SHARE] = stems / max(1, words)
         for slot in range(marked + 1):
             for column in range(_BRANCH):
                 sums[slot, column] = 0

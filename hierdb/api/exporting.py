@@ -7,7 +7,7 @@ from hierdb.api.folds import up_to_date
 from hierdb.api.model import Model
 from hierdb.api.options import File
 from hierdb.api.targets import file_of
-from hierdb.methods import blend, preparing
+from hierdb.methods import preparing
 from hierdb.store import scripts
 from hierdb.store.connection import Resources
 from hierdb.store.ownership import quoted
@@ -37,7 +37,9 @@ def export(
     ):
         preparing.check(connection, given.file)
         if not exact and not is_export(read_settings(connection)):
-            blend.narrow(connection)
+            for method, values in preparing.prepared(connection):
+                if method.narrow:
+                    method.narrow(connection, values)
         for (table,) in scripts.run(connection, "store/export").fetchall():
             name = quoted("_hierdb", table)
             connection.execute(f"DELETE FROM {name} WHERE term IN (FROM work_private_terms)")

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from hierdb.blend.explainer import Explainer
-from hierdb.blend.index.answers import Choices, Tree, choose, load_tree
+from hierdb.blend.index.answers import Choices, Tree, choose, load_tree, of_first_text
 from hierdb.blend.index.curve import calibrated, load_curve
 from hierdb.blend.index.exact import ExactMatches, Match, mixed_in
 from hierdb.blend.index.index import Index, Signalled
@@ -28,6 +28,9 @@ if TYPE_CHECKING:
     from hierdb.blend.index.likeness import Likeness
 
 BRANCHES_KEPT = 256
+QUICK_CHARACTERS = 1_000
+RARER_SCRIPTS = "\u0500"
+"""Each new page of Unicode costs a query. Latin, Greek and Cyrillic have only five."""
 
 
 class Executor(Engine):
@@ -59,6 +62,10 @@ class Executor(Engine):
         (choices,) = self._choices(Strings.one(text), request)
         return self._labels.predictions(choices, request.has_status)
 
+    def is_quick(self, text: str) -> bool:
+        is_plain = len(text) <= QUICK_CHARACTERS and max(text, default="") < RARER_SCRIPTS
+        return is_plain and not self._is_semantic
+
     def choices(self, texts: pa.Array, request: Request) -> Choices:
         """A repeated text is answered once."""
         encoded = texts.dictionary_encode(null_encoding="encode")
@@ -68,7 +75,7 @@ class Executor(Engine):
     def candidates(self, text: str, count: int) -> dict[int, float]:
         """The confidences of the best candidates, by id. (nowhere) counts as any other."""
         (choices,) = self._choices(Strings.one(text), Request(k=count), self._whole_tree)
-        return choices.of_first_text()
+        return of_first_text(choices.categories, choices.confidences)
 
     def likeness(self, texts: pa.Array) -> Likeness:
         """How alike the texts are among themselves."""
@@ -85,10 +92,9 @@ class Executor(Engine):
         readings = list(scorer.readings(batch, slice(0, 1), whole))
         ids, scores = scorer.merged(iter(readings))
         matches = self._exact.matches(texts, whole, index.allowed)
-        pairs = zip(ids[0].tolist(), scores[0].tolist(), strict=True)
-        scored = {id: score for id, score in pairs if id >= 0}
+        scored = of_first_text(ids, scores)
         sure = self._confidences(ids.copy(), scores, matches)
-        shown = Choices(*choose(*sure, self._whole_tree, request.k, 0.0, False)).of_first_text()
+        shown = of_first_text(*choose(*sure, self._whole_tree, request.k, 0.0, False)[:2])
         parts = self._explainer.parts(readings, index, scored, [*shown], matches.get(0))
         return [
             {"rank": rank, "category": path, "confidence": confidence}

@@ -19,7 +19,6 @@ from hierdb.store.reading import Snapshot
 from hierdb.store.settings import (
     KINDS,
     is_older_format,
-    read_parameters,
     read_settings,
     write_parameters,
     write_settings,
@@ -84,13 +83,13 @@ def calibrate(connection: Connection, values: Values) -> None:
         score_sample(connection, values["candidates"], values["embedding"])
 
 
-def narrow(connection: Connection) -> None:
+def narrow(connection: Connection, values: Values) -> None:
     """Make a large model smaller. Its sample is scored again, so that its promise still holds."""
     from hierdb.blend import narrowing
 
     if narrowing.narrow(connection):
         log.info("The model is large, so the export rounds its weights; --exact keeps them.")
-        calibrate(connection, METHOD.values(read_parameters(connection)[METHOD.name]))
+        calibrate(connection, values)
 
 
 def engine(snapshot: Snapshot, values: Values) -> Engine:
@@ -138,6 +137,7 @@ METHOD = Method(
     fit=fit,
     refresh=refresh,
     calibrate=calibrate,
+    narrow=narrow,
     check=check_tables,
     engine=engine,
     needs_engine=lambda values: bool(values["embedding"]),

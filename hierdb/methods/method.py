@@ -49,6 +49,8 @@ class Method:
     """Follows a mild change, as `sql/count/is_mild.sql` has it, keeping what was learned."""
     calibrate: Step | None = None
     """Scores the calibration sample after every write, so that it can promise a precision."""
+    narrow: Step | None = None
+    """Makes its tables smaller for an export, at little cost in accuracy."""
     check: Callable[[Connection, Path], None] | None = None
     """Raises a ModelError if its tables, in today's format, were edited or damaged."""
     engine: Callable[[Snapshot, Values], Engine] | None = None

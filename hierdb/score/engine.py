@@ -83,6 +83,10 @@ class Engine(ABC):
         rows = self.answer(pa.array([text], pa.string()), request)
         return [Prediction.of(row) for row in rows.to_pylist()]
 
+    def is_quick(self, text: str) -> bool:
+        """Whether `answer_one`, with no branch or precision, is done within about a millisecond."""
+        return False
+
     def explain(self, text: str, request: Request) -> list[dict[str, Any]]:
         """The rows of `sql/interface/explain.sql`."""
         raise UsageError("This method's score does not split into parts; explain another method.")

@@ -10,8 +10,13 @@ from fastapi import Depends, HTTPException, Request
 from hierdb.server.live import LiveModel
 
 
-async def _live(request: Request) -> LiveModel:
+def live_model(request: Request) -> LiveModel:
+    """For the busiest endpoints, which cannot afford to resolve a dependency."""
     return request.app.state.live
+
+
+async def _live(request: Request) -> LiveModel:
+    return live_model(request)
 
 
 Live = Annotated[LiveModel, Depends(_live)]

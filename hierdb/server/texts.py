@@ -9,12 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from hierdb import methods
 from hierdb.api.model import Model
 from hierdb.server import limits, schemas
-from hierdb.server.shared import Live, check_answers, in_turn, taking_turns, turns
-from hierdb.store.settings import is_older_format
-
-QUICK_CHARACTERS = 1_000
-RARER_SCRIPTS = "\u0500"
-"""Each new page of Unicode costs a query. Latin, Greek and Cyrillic have only five."""
+from hierdb.server.shared import Live, check_answers, in_turn, live_model, taking_turns, turns
 
 router = APIRouter()
 # Scoring in SQL takes a hundred times the size of its texts in memory.
@@ -34,7 +29,7 @@ async def classify_by_url(asked: Annotated[schemas.OneText, Query()], request: R
 @router.post("/classify", **_ANSWERS)
 async def classify(asked: schemas.OneText, request: Request) -> Any:
     """The best `k` categories for a text; none if it holds no evidence."""
-    model = request.app.state.live.using(asked.method)
+    model = live_model(request).using(asked.method)
     answer = partial(model.classify, asked.text, **asked.options())
     if _is_quick(asked, model):
         predictions = answer()
@@ -45,15 +40,9 @@ async def classify(asked: schemas.OneText, request: Request) -> Any:
 
 
 def _is_quick(asked: schemas.OneText, model: Model) -> bool:
-    """Whether answering takes less time than handing it to a thread, and never waits for SQL."""
-    text, snapshot = asked.text or "", model.snapshot()
-    return (
-        len(text) <= QUICK_CHARACTERS
-        and max(text, default="") < RARER_SCRIPTS
-        and asked.method in (None, methods.DEFAULT)
-        and asked.under is asked.precision is None
-        and not (snapshot.is_semantic or is_older_format(snapshot.settings))
-    )
+    """Whether answering takes less time than handing it to a thread."""
+    is_plain = asked.method in (None, methods.DEFAULT) and asked.under is asked.precision is None
+    return is_plain and model.engine().is_quick(asked.text or "")
 
 
 @router.post(

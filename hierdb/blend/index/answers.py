@@ -24,6 +24,12 @@ class Tree(NamedTuple):
     """The id of the category (nowhere), or -1."""
 
 
+def of_first_text(categories: np.ndarray, figures: np.ndarray) -> dict[int, float]:
+    """Its categories' figures by id, in their order."""
+    pairs = zip(categories[0].tolist(), figures[0].tolist(), strict=True)
+    return {id: figure for id, figure in pairs if id >= 0}
+
+
 def load_tree(connection: Connection, nodes: pa.Table) -> Tree:
     """`nodes` has the rows of `sql/blend/tree.sql`."""
     parents, depths = (np.array(nodes[name]) for name in ("parent_id", "depth"))
@@ -51,11 +57,6 @@ class Choices(NamedTuple):
         return cls(
             *map(np.concatenate, zip(*(part._widened(width) for part in parts), strict=True))
         )
-
-    def of_first_text(self) -> dict[int, float]:
-        """Its answers' confidences by id, the best first."""
-        pairs = zip(self.categories[0].tolist(), self.confidences[0].tolist(), strict=True)
-        return {id: confidence for id, confidence in pairs if id >= 0}
 
     def _widened(self, width: int) -> Choices:
         if not (more := width - self.categories.shape[1]):

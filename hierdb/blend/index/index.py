@@ -48,7 +48,9 @@ class Index:
     def search(self, found: Found, count: int) -> tuple[Query, np.ndarray]:
         """The texts' weighed features, and the best `count` categories of each."""
         query = weighed(found, self.weighing)
-        return query, search(query, self.weights.own, self.allowed, count, self.scratch())
+        return query, search(
+            query, self.weighing, self.weights.own, self.allowed, count, self.scratch()
+        )
 
     def signals(self, found: Found, count: int, evidence: Sequence[Evidence] = ()) -> Signalled:
         evidence = sorted(evidence, key=lambda each: ORIGINS.index(each.source))
@@ -96,7 +98,7 @@ def _signalled(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """All steps in one kernel: for one text, calling them costs more than they do."""
     query = weighed(found, weighing)
-    searched = search(query, weights.own, allowed, count, scratch)
+    searched = search(query, weighing, weights.own, allowed, count, scratch)
     shape = len(searched), count + len(suggesters)
     candidates, origins = np.full(shape, -1, np.int32), np.zeros(shape, np.uint8)
     for text in range(len(searched)):

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from hierdb.blend.index.answers import Choices
+from hierdb.blend.index.answers import Choices, of_first_text
 from hierdb.score.engine import FILED, STATUSES, Prediction
 
 
@@ -42,7 +42,9 @@ class Labels:
     def predictions(self, choices: Choices, has_status: bool) -> list[Prediction]:
         """Those of the first text, without the time that making a table takes."""
         found = []
-        for rank, (id, confidence) in enumerate(choices.of_first_text().items(), 1):
+        for rank, (id, confidence) in enumerate(
+            of_first_text(choices.categories, choices.confidences).items(), 1
+        ):
             path, code = self.path_and_code(id)
             found.append(Prediction(path, confidence, rank, code))
         if has_status:

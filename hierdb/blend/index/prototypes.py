@@ -58,10 +58,11 @@ class Prototypes:
         if not numbered or (roles < 0).any() or ((homes < 0) | (homes >= len(cells))).any():
             raise Fault("its prototypes have impossible roles or cells")
         self._centres = matrix_of(cells["vector"], width)
-        self._by_category = _grouped(owners, categories, roles, vectors)
-        fingerprints = np.array(rows["fingerprint"].fill_null(NO_FINGERPRINT))
-        self._fingerprints = fingerprints[np.argsort(owners, kind="stable")]
-        self._by_cell = _grouped(homes, len(cells), owners[trained], vectors[trained])
+        starts, order = _grouped(owners, categories)
+        self._by_category = starts, roles[order].astype(np.int32), vectors[order]
+        self._fingerprints = np.array(rows["fingerprint"].fill_null(NO_FINGERPRINT))[order]
+        starts, order = _grouped(homes, len(cells))
+        self._by_cell = starts, owners[trained[order]].astype(np.int32), vectors[trained[order]]
 
     @classmethod
     def load(cls, connection: Connection, space: Space, categories: int, width: int) -> Prototypes:
@@ -102,13 +103,10 @@ class Prototypes:
         return {role: (vectors[row], key) for less, key, role, row in reversed(ranked) if less < 0}
 
 
-def _grouped(
-    groups: np.ndarray, count: int, labels: np.ndarray, vectors: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Where each group starts, and the labels and vectors in that order."""
+def _grouped(groups: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Where each group starts, in the order that sorts them; and that order."""
     order = np.argsort(groups, kind="stable")
-    starts = np.searchsorted(groups[order], np.arange(count + 1))
-    return starts, labels[order].astype(np.int32), vectors[order]
+    return np.searchsorted(groups[order], np.arange(count + 1)), order
 
 
 @inlined

@@ -1,11 +1,11 @@
-"""A text's weighed features, as `_hierdb.text_features` and `searched_features` have them."""
+"""A text's weighed features, as `_hierdb.text_features` has them."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from hierdb.blend.index.postings import KINDS
-from hierdb.blend.text.features import KIND_BITS, KIND_MASK, MOST_FEATURES, Found
+from hierdb.blend.text.features import KIND_BITS, KIND_MASK, Found
 from hierdb.jit import kernel
 
 IDF, PEAK, LENGTH = range(3)
@@ -34,38 +34,25 @@ class Query(NamedTuple):
     scales: np.ndarray
     """1 / each text's norm, for each kind."""
     words: np.ndarray
-    is_searched: np.ndarray
 
 
 @kernel
 def weighed(found: Found, weighing: Weighing) -> Query:
     """Features with an idf of 0, which only a held-out fold has, count as unknown."""
     found_starts, found_ids, found_marks, words = found
-    features, emphasis, padding, budget = weighing
+    features, emphasis, padding, _ = weighing
     starts, scales = np.zeros(len(found_starts), np.int64), np.zeros((len(words), KINDS))
     room = found_starts[-1] - found_starts[0] + 1
     ids, marks, stress = np.empty(room, np.int32), np.empty(room, np.uint16), np.empty(room)
-    total, worths, is_searched = np.uint64(0), np.empty(MOST_FEATURES), np.empty(room, np.bool_)
+    total = np.uint64(0)
     for text in range(len(words)):
-        first, end = np.uint64(found_starts[text]), np.uint64(found_starts[text + 1])
-        for i in range(first, end):
-            kind, idf = found_marks[i] & KIND_MASK, features[np.uint32(found_ids[i]), IDF]
-            scales[text, kind] += (emphasis[found_marks[i] >> KIND_BITS] * idf) ** 2
-        for kind in range(KINDS):
-            scales[text, kind] = 1 / np.sqrt(padding * padding + scales[text, kind])
-
-        rows = promise = best = 0.0
-        for i in range(first, end):
-            feature, mark = np.uint32(found_ids[i]), found_marks[i]
-            length = features[feature, LENGTH]
-            unit = emphasis[mark >> KIND_BITS] * scales[text, mark & KIND_MASK]
-            worths[i - first] = worth = unit * features[feature, PEAK] / length if length else -1
-            rows, best, promise = rows + length, max(best, worth), promise + worth * length
-        least = min(promise / (budget + rows / 2), best / 2) if budget < np.inf else -np.inf
-        for i in range(first, end):
+        for i in range(np.uint64(found_starts[text]), np.uint64(found_starts[text + 1])):
             ids[total], marks[total] = found_ids[i], found_marks[i]
             stress[total] = emphasis[found_marks[i] >> KIND_BITS]
-            is_searched[total] = worths[i - first] >= least
-            total += np.uint64(features[np.uint32(found_ids[i]), IDF] > 0)
+            idf = features[np.uint32(found_ids[i]), IDF]
+            scales[text, found_marks[i] & KIND_MASK] += (stress[total] * idf) ** 2
+            total += np.uint64(idf > 0)
+        for kind in range(KINDS):
+            scales[text, kind] = 1 / np.sqrt(padding * padding + scales[text, kind])
         starts[text + 1] = total
-    return Query(starts, ids, marks, stress, scales, words, is_searched)
+    return Query(starts, ids, marks, stress, scales, words)

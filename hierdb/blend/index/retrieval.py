@@ -3,9 +3,9 @@
 import numpy as np
 
 from hierdb.blend.index.postings import Postings, Scratch
-from hierdb.blend.index.query import Query
+from hierdb.blend.index.query import LENGTH, PEAK, Query, Weighing
 from hierdb.blend.spec import CONSTANTS
-from hierdb.blend.text.features import KIND_MASK
+from hierdb.blend.text.features import KIND_MASK, MOST_FEATURES
 from hierdb.jit import inlined, kernel, prefetch
 from hierdb.limits import MAX_CATEGORIES
 
@@ -14,18 +14,35 @@ _SCORE_SCALE, _ID_ROOM = CONSTANTS["search_resolution"], MAX_CATEGORIES + 1
 
 @kernel
 def search(
-    query: Query, postings: Postings, allowed: np.ndarray, count: int, scratch: Scratch
+    query: Query,
+    weighing: Weighing,
+    postings: Postings,
+    allowed: np.ndarray,
+    count: int,
+    scratch: Scratch,
 ) -> np.ndarray:
     """The best `count` allowed categories of each text, or -1 where there are fewer."""
-    text_starts, ids, marks, emphasis, scales, _, is_searched = query
+    text_starts, ids, marks, emphasis, scales, _ = query
+    features, _, _, budget = weighing
     starts, categories, weights, _ = postings
     totals, touched, _, _, chosen, _ = scratch
     candidates, keys = np.empty((len(scales), count), np.int32), np.empty(count, np.int64)
+    worths = np.empty(MOST_FEATURES)
     for text in range(len(scales)):
+        # Which features are worth their rows, as in `_hierdb.searched_features`.
+        first, end = np.uint64(text_starts[text]), np.uint64(text_starts[text + 1])
+        rows = promise = best = 0.0
+        for i in range(first, end):
+            feature, unit = np.uint32(ids[i]), emphasis[i] * scales[text, marks[i] & KIND_MASK]
+            length = features[feature, LENGTH]
+            worths[i - first] = worth = unit * features[feature, PEAK] / length if length else -1
+            rows, best, promise = rows + length, max(best, worth), promise + worth * length
+        least = min(promise / (budget + rows / 2), best / 2) if budget < np.inf else -np.inf
         kept = np.uint64(0)
-        for i in range(np.uint64(text_starts[text]), np.uint64(text_starts[text + 1])):
+        for i in range(first, end):
             chosen[kept] = i
-            kept += np.uint64(is_searched[i])
+            kept += np.uint64(worths[i - first] >= least)
+
         for k in range(kept):
             prefetch(categories, starts[np.uint32(ids[chosen[k]])])
             prefetch(weights, starts[np.uint32(ids[chosen[k]])])

@@ -41,7 +41,7 @@ def own_signals(
     query: Query, candidates: np.ndarray, own: Postings, scratch: Scratch, signals: np.ndarray
 ) -> None:
     """`signals` is an array of texts by candidates by signals. A text's candidates are distinct."""
-    starts, ids, marks, emphasis, scales, _, _ = query
+    starts, ids, marks, emphasis, scales, _ = query
     _, categories, _, columns = own
     _, _, slots, _, rows, owners = scratch
     texts, count = candidates.shape
@@ -72,7 +72,7 @@ def other_signals(
     query: Query, candidates: np.ndarray, weights: Weights, scratch: Scratch, signals: np.ndarray
 ) -> None:
     _, branches, relatives, traits = weights
-    starts, ids, marks, emphasis, scales, sizes, _ = query
+    starts, ids, marks, emphasis, scales, sizes = query
     _, categories, _, columns = branches
     _, _, slots, _, rows, owners = scratch
     texts, count = candidates.shape

@@ -106,6 +106,11 @@ def text_vectors(
     return vectors
 
 
+def are_summed(marks: np.ndarray) -> np.ndarray:
+    """Which of the features with these marks come early enough to count in a text's vector."""
+    return marks >> KIND_BITS < np.array(WORDS_SUMMED, np.uint16)[marks & KIND_MASK]
+
+
 def vector_terms(
     words: Words, found: Found, meanings: VectorTable, features: VectorTable
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -115,7 +120,7 @@ def vector_terms(
     """
     meant = meaning_rows(words, meanings.rows)
     (places,) = meant.nonzero()
-    summed = found.marks >> KIND_BITS < np.take(WORDS_SUMMED, found.marks & KIND_MASK)
+    summed = are_summed(found.marks)
     whole = np.vstack(
         [meanings.floats(meant[places]), features.floats(features.rows[found.ids[summed]])]
     )

@@ -108,7 +108,7 @@ def matched(ascending: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.nda
 @kernel
 def _hits(query: Query, nodes: np.ndarray, own: Postings, scratch: Scratch) -> Hits:
     """Each row of `nodes` is a text's true category, then its candidates."""
-    text_starts, ids, marks, emphasis, scales, _, _ = query
+    text_starts, ids, marks, emphasis, scales, _ = query
     room = text_starts[-1] * nodes.shape[1]
     rows, slots = np.empty(room, np.uint32), np.empty(room, np.uint8)
     stress, sizes = np.empty(room, np.float32), np.empty(room, np.float32)

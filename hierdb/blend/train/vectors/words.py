@@ -7,10 +7,9 @@ import pyarrow as pa
 from scipy import sparse
 
 from hierdb.blend.index.prototypes import OF_WORDS, Prototypes
-from hierdb.blend.index.vectors import DIMENSIONS, WORDS_SUMMED, VectorTable, meaning_rows
+from hierdb.blend.index.vectors import DIMENSIONS, VectorTable, are_summed, meaning_rows
 from hierdb.blend.index.word_vectors import WordVectors
 from hierdb.blend.spec import PAIR
-from hierdb.blend.text.features import KIND_BITS, KIND_MASK
 from hierdb.blend.train.corpus import Corpus, Span
 from hierdb.blend.train.storing import as_lists
 from hierdb.blend.train.vectors import prototypes
@@ -29,7 +28,7 @@ RANDOM_START, RANDOM_START_BESIDE_MEANINGS = 1.0, 0.15
 MOST_FEATURES, MOST_EXAMPLES, MOST_ROWS = 200_000, 250_000, 16_000_000
 """These bound the memory of training, and the model's size."""
 LEAST_FEATURES, FEATURES_PER_TEXT = 20_000, 2
-"""So many get vectors. Long texts have far more, whose vectors gained nothing."""
+"""So many get vectors, which bounds the training of long texts. Short ones lose nothing by it."""
 MOST_NAME_CHARACTERS = 600_000
 """Up to here, and with fewer examples than categories, names are also embedded whole. From names
 alone that gains half a point."""
@@ -103,8 +102,7 @@ class WordTraining:
     def _features_held(self) -> tuple[np.ndarray, sparse.csr_array]:
         """The ids of the features that get vectors, and which of those each lesson holds."""
         starts, ids, marks, _ = self.lessons.found
-        is_summed = marks >> KIND_BITS < np.array(WORDS_SUMMED, np.uint16)[marks & KIND_MASK]
-        held = _held(is_summed, ids, starts, len(self._corpus.kinds))
+        held = _held(are_summed(marks), ids, starts, len(self._corpus.kinds))
         holders = np.bincount(held.indices, minlength=held.shape[1])
         most = min(MOST_FEATURES, LEAST_FEATURES + FEATURES_PER_TEXT * held.shape[0])
         commonest = np.sort(np.argsort(-holders, kind="stable")[:most])

@@ -83,6 +83,20 @@ def node():
 
 
 @pytest.fixture(scope="session")
+def dbt():
+    """Run dbt, which pins its libraries and so has an environment of its own."""
+    if not shutil.which("dbt"):
+        missing("dbt is not on PATH; .ci/run shows how to install it")
+
+    def dbt(folder, *arguments):
+        environment = os.environ | {"DO_NOT_TRACK": "1"}
+        done = subprocess.run(["dbt", *arguments], cwd=folder, env=environment, capture_output=True)
+        assert done.returncode == 0, done.stdout.decode()
+
+    return dbt
+
+
+@pytest.fixture(scope="session")
 def oldest_python():
     """A Python whose DuckDB is the oldest that hierdb supports."""
     if not (program := os.environ.get("HIERDB_OLDEST_PYTHON")):

@@ -147,6 +147,21 @@ class Model:
         rows = engine.explain(_checked(text), Request(k, under=self._exact(under)))
         return entities.with_entities(self.snapshot(), _checked(text), rows)
 
+    def branches(
+        self, text: str, k: int = 5, *, under: str | None = None, method: str | None = None
+    ) -> list[dict[str, Any]]:
+        """The best `k` candidates and their ancestors, each before what lies below it.
+
+        `confidence` is the chance of the category or any below it, and is None where a text can
+        have several. `own_confidence` is that of a candidate itself.
+        """
+        from hierdb.measure.branches import likely_branches
+
+        snapshot, request = self.snapshot(), Request(k, under=self._exact(under))
+        are_rivals = not (snapshot.is_multi_label and methods.find(method).learns_label_sets)
+        given = snapshot, self.engine(method), _checked(text), request
+        return likely_branches(*given, are_rivals=are_rivals)
+
     def entity(self, name: str) -> Entity:
         """An entity of the concept graph, with its typical concepts and its categories."""
         return entities.look_up(self.snapshot(), _checked(name))
@@ -202,10 +217,10 @@ class Model:
     def tree(
         self, under: str | None = None, depth: int | None = None, *, search: str | None = None
     ) -> "pa.Table":
-        """The categories below `under`, `depth` levels of them, whose name or code has `search`.
+        """The categories below `under`, `depth` levels of them, that `search` finds.
 
-        The columns: category, name, depth, code, children, documents (in the whole subtree) and
-        own_documents.
+        A search goes by words, their stems and codes. The columns: category, name, depth, code,
+        children, documents (in the whole subtree) and own_documents.
         """
         from hierdb.measure.tree import tree
 

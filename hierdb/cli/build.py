@@ -26,7 +26,10 @@ def build(
     taxonomy: TaxonomyFile = None,
     weight: WeightColumn = None,
     language: Annotated[
-        str, Option(metavar="L", help="The language for stems and stop words, or none.")
+        str,
+        Option(
+            metavar="L", help="The language for stems and stop words: finnish or fi, say; or none."
+        ),
     ] = "english",
     method: Annotated[
         list[str] | None, Option(metavar="M", help="Also prepare this method.")

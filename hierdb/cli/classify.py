@@ -1,7 +1,6 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -22,7 +21,7 @@ from hierdb.cli.options import (
 from hierdb.errors import UsageError
 
 if TYPE_CHECKING:
-    import pyarrow as pa
+    pass
 
 WORDS_SHOWN = 6
 
@@ -80,8 +79,10 @@ def classify(
         if texts or not has_status or opened.info()["format_version"] == 1:
             out.write(batches, source)
         else:
+            from hierdb.score.joining import counting_statuses
+
             statuses = Counter[str]()
-            out.write(_counting(batches, statuses), source)
+            out.write(counting_statuses(batches, statuses), source)
             say(_counts(statuses))
 
 
@@ -126,17 +127,6 @@ def _rows(model: hierdb.Model, text: str, request: dict[str, Any]) -> list[dict[
     names = ["rank", "category", "confidence", *(["code"] if model.snapshot().has_codes else [])]
     answers = [each._asdict() for each in model.classify(text, **request)] or [{"rank": 1}]
     return [{"text": text} | {name: answer.get(name) for name in names} for answer in answers]
-
-
-def _counting(batches: Iterable[pa.RecordBatch], statuses: Counter[str]) -> Iterator[Any]:
-    import pyarrow.compute as pc
-
-    from hierdb.score.joining import answer_column
-
-    for batch in batches:
-        firsts = answer_column(batch, "status").filter(pc.equal(answer_column(batch, "rank"), 1))
-        statuses.update({row["values"]: row["counts"] for row in firsts.value_counts().tolist()})
-        yield batch
 
 
 def _counts(statuses: Counter[str]) -> str:

@@ -17,7 +17,7 @@ def tree(
     under: Annotated[str | None, Option(metavar="PATH", help="Show what lies below this.")] = None,
     depth: Annotated[int | None, Option(metavar="N", help="Show N levels.")] = None,
     search: Annotated[
-        str | None, Option(metavar="TEXT", help="Show the categories with this name or code.")
+        str | None, Option(metavar="TEXT", help="Show the categories with these words or code.")
     ] = None,
     out: Output,
 ) -> None:

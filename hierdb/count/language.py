@@ -9,6 +9,7 @@ import pyarrow as pa
 import Stemmer
 
 from hierdb.errors import UsageError
+from hierdb.read.languages import language_named
 from hierdb.store import scripts
 from hierdb.store.connection import Connection
 from hierdb.store.settings import read_settings, write_settings
@@ -22,9 +23,10 @@ WEB_STOP_WORDS = "http https www com"
 
 def checked_language(language: str) -> str:
     known = [*Stemmer.algorithms(), NO_LANGUAGE]
-    if language.lower() not in known:
-        raise UsageError(f"Unknown language {language!r}. Choose from: {', '.join(known)}.")
-    return language.lower()
+    if (name := language_named(language)) not in known:
+        choices = f"Give a tag such as fi, or one of: {', '.join(known)}."
+        raise UsageError(f"Unknown language {language!r}. {choices}")
+    return name
 
 
 def store_language(connection: Connection, language: str) -> None:

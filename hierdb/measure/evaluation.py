@@ -11,6 +11,8 @@ from hierdb.store import scripts
 from hierdb.store.connection import Connection
 
 BATCH_ROWS = 50_000
+FEW_TEXTS = 10
+"""A share of fewer says little."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,28 @@ class Threshold:
 
 
 @dataclass(frozen=True)
+class ForPrecision:
+    """The least minimum confidence at which the filed rows were right that often, if any."""
+
+    wanted: float
+    min_confidence: float | None
+    filed: float | None
+    filed_precision: float | None
+
+
+@dataclass(frozen=True)
+class WeakBranch:
+    category: str
+    texts: int
+    """The rows that belong at or below it."""
+    documents: int
+    """The model's examples there."""
+    exact: float
+    in_branch: float
+    """The share of the rows whose answer lies in the branch at all."""
+
+
+@dataclass(frozen=True)
 class Confusion:
     category: str
     mistaken_for: str
@@ -101,6 +125,8 @@ class Evaluation:
     calibration: list[ConfidenceBin]
     thresholds: list[Threshold]
     label_sets: list[LabelSets]
+    for_precision: list[ForPrecision]
+    weakest_branches: list[WeakBranch]
     confusions: list[Confusion]
 
     def caveats(self) -> list[str]:
@@ -145,13 +171,17 @@ def evaluate(
             Threshold(**row) for row in measured("thresholds", backs_off=not has_label_sets)
         ],
         label_sets=[LabelSets(**row) for row in measured("label_sets")] if has_label_sets else [],
+        for_precision=[ForPrecision(**row) for row in measured("for_precision", few=FEW_TEXTS)],
+        weakest_branches=[WeakBranch(**row) for row in measured("weakest_branches")],
         confusions=[Confusion(**row) for row in measured("confusions")],
         **measured("candidates")[0],
         **measured("overlap")[0],
     )
 
 
-def rank_candidates(connection: Connection, engine: Engine, description: str) -> None:
+def rank_candidates(
+    connection: Connection, engine: Engine, description: str, under: str | None = None
+) -> None:
     """Fill work_ranked(text_id, rank, category_id, confidence) for work_texts(text_id, text)."""
     connection.execute(
         "CREATE OR REPLACE TEMP TABLE work_ranked "
@@ -160,7 +190,7 @@ def rank_candidates(connection: Connection, engine: Engine, description: str) ->
     texts = connection.sql("SELECT text_id, text FROM work_texts").to_arrow_table()
     with progress.task(description, total=texts.num_rows) as advance:
         for batch in texts.to_batches(BATCH_ROWS):
-            answers = engine.answer(batch["text"], Request(k=ALL_CANDIDATES))
+            answers = engine.answer(batch["text"], Request(k=ALL_CANDIDATES, under=under))
             text_ids = pc.take(batch["text_id"], answers["id"])
             connection.register("work_answers", answers.append_column("text_id", text_ids))
             scripts.run(connection, "measure/ranked")

@@ -4,6 +4,7 @@ import pyarrow as pa
 
 from hierdb.errors import UsageError
 from hierdb.limits import MAX_PATH_DEPTH
+from hierdb.measure.search import search_categories
 from hierdb.store import scripts
 from hierdb.store.lookup import exact_path
 from hierdb.store.reading import Snapshot
@@ -16,6 +17,8 @@ def tree(snapshot: Snapshot, under: str | None, depth: int | None, search: str |
         values = {
             "under": None if under is None else exact_path(cursor, under),
             "depth": min(depth or MAX_PATH_DEPTH, MAX_PATH_DEPTH),
-            "search": (search or "").strip() or None,
+            "is_search": bool(typed := (search or "").strip()),
         }
+        none = pa.table({"category_id": [0], "is_named": [False]})
+        cursor.register("work_found", search_categories(cursor, typed) if typed else none)
         return cursor.sql(scripts.source("measure/tree"), params=values).to_arrow_table()

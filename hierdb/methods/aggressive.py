@@ -33,6 +33,7 @@ METHOD = Method(
         Parameter("margin", 0.1, "the lead below which a win is narrow", high=1, fitted=True),
         Parameter("documents", 50_000, "the most documents that training sees", fitted=True),
     ),
+    plainly="Compares wording, helped by a trained guess of the top-level branch.",
     macros=(*lm.MACROS, "score/aggressive"),
     always=True,
     fit=fit,

@@ -130,6 +130,7 @@ METHOD = Method(
         ),
         Parameter("embedding", "", "a sentence embedding, by name or folder", fitted=True),
     ),
+    plainly="Weighs words, their meanings and the categories' names. The most accurate.",
     always=True,
     has_batch_scores=True,
     learns_label_sets=True,

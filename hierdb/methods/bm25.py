@@ -13,6 +13,7 @@ METHOD = Method(
     "bm25",
     "the best hit of a BM25 search (BSR)",
     SEARCH_PARAMETERS,
+    plainly="Takes the best hit of a keyword search.",
     macros=("score/search", "score/bm25"),
     always=True,
 )

@@ -30,6 +30,7 @@ METHOD = Method(
     "centroid",
     "the cosine with tf-idf centroids, merged along the tree (ODP)",
     (*SCORING_PARAMETERS, ALPHA),
+    plainly="Takes the category whose average example is most like the text.",
     macros=("score/search", "centroid/merging"),
     fit=fit,
     refresh=derive,

@@ -17,6 +17,7 @@ METHOD = Method(
     "cosine",
     "the best hit of a search by the cosine of term counts (search-based strategy)",
     (CANDIDATES,),
+    plainly="Takes the category whose word counts are most like the text's.",
     macros=("score/search", "score/cosine"),
     fit=derive,
     refresh=derive,

@@ -43,6 +43,7 @@ METHOD = Method(
         Parameter("back_off", 0.4, "stupid back-off's factor; 0 selects add-one", high=1),
         Parameter("cost", 1.0, "the SVM's cost of an error (C)", 1e-6, 1e6),
     ),
+    plainly="Searches, then trains a small classifier on the hits.",
     macros=(
         *("score/search", "score/bm25", "score/cosine", "score/language_models", "score/forks"),
         *("deep/grams", "deep/search", "deep/classes", "deep/bayes", "score/deep"),

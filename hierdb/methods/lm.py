@@ -22,6 +22,7 @@ METHOD = Method(
     "lm",
     "KL divergence from each BM25 candidate's language model (LM_F)",
     MODEL_PARAMETERS,
+    plainly="Searches, then takes the hit whose wording is most like the text.",
     macros=(*MACROS, "score/lm"),
     always=True,
 )

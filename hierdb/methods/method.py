@@ -1,7 +1,7 @@
 """What a method is made of."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from hierdb.parameters import Parameter, Value, Values
@@ -18,6 +18,8 @@ class Method:
     name: str
     summary: str
     parameters: tuple[Parameter, ...]
+    plainly: str = field(kw_only=True)
+    """The summary for people who do not know the field."""
     macros: tuple[str, ...] = ()
     """The files of `sql/` that are stored in the model for it."""
     in_sql: bool = True

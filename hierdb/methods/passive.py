@@ -15,6 +15,7 @@ METHOD = Method(
         Parameter("lambda", 0.6, "the local model's weight", high=1, trials=(0.3, 0.6, 0.9)),
         Parameter("weighting", "fixed", "how lambda is set", choices=WEIGHTINGS, trials=WEIGHTINGS),
     ),
+    plainly="Compares wording, helped by each top-level branch and by the names.",
     macros=(*lm.MACROS, "score/passive"),
     always=True,
 )

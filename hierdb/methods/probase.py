@@ -49,6 +49,7 @@ METHOD = Method(
         Parameter("temperature", 0.1, "how soft the softmax over categories is", 0.01, fitted=True),
         Parameter("links", 5, "how many categories an entity joins", 1, 100, fitted=True),
     ),
+    plainly="Compares with average examples, helped by a graph of named things.",
     macros=(*centroid.METHOD.macros, "text/phrases"),
     prepared_by="hierdb enrich {model} CONCEPTS",
     inputs=GRAPH_TABLES,

@@ -21,6 +21,7 @@ METHOD = Method(
         Parameter("cost", 1.0, "the SVMs' cost of an error (C)", 1e-6, 1e6, fitted=True),
         Parameter("prune", 0.01, "weights up to this size are not stored", fitted=True),
     ),
+    plainly="Walks down from the top, choosing a branch at each level.",
     macros=("score/cosine", "score/forks", "score/top_down"),
     fit=fit,
 )

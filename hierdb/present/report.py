@@ -10,14 +10,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from hierdb import disk
 from hierdb.errors import UsageError
+from hierdb.measure.evaluation import FEW_TEXTS, Evaluation
 from hierdb.paths import SEPARATOR
 from hierdb.present.report_charts import Axis, Chart, Point, Series, percent
 
 if TYPE_CHECKING:
     from hierdb.api.model import Model
-    from hierdb.measure.evaluation import Evaluation
 
-FEW_TEXTS = 10
 LABEL_SETS = {"FLTS": "full path", "CLTS": "last name"}
 
 

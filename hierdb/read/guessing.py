@@ -16,6 +16,8 @@ from hierdb.read.rows import Request, Rows
 SAMPLE_ROWS = 200
 # The more telling names come first.
 _TEXT = "^text$", "^(product|item)?(title|name)?$", "text|title|desc|body|content|summary|abstract"
+_PARTY = "supplier|vendor|customer|seller|brand|manufacturer|company|author|owner|contact|address"
+"""A column with such a name says who, not what."""
 _PATH = (
     "path|categor|taxonom",
     "^(label|class|topic|subject|code)(s|es)?$",
@@ -54,10 +56,24 @@ def sample_of(batch: pa.RecordBatch) -> Sample:
 
 def likely_text(sample: Sample) -> list[str]:
     """One column, or none if it is in doubt."""
-    worded = [n for n, cells in sample.items() if holds_words(cells) and not holds_paths(cells)]
+    worded = _worded(sample)
     varied = [n for n in worded if 2 * len(set(sample[n]) - {""}) >= len(sample[n])]
     named = (name for pattern in _TEXT for name in worded if re.search(pattern, plain(name)))
     return [*islice(named, 1)] or varied * (len(varied) == 1)
+
+
+def likeliest_text(sample: Sample) -> list[str]:
+    """For a person who sees the choice: if in doubt, the column with the most distinct words."""
+    ranked = sorted(_worded(sample), key=lambda name: -len(set(" ".join(sample[name]).split())))
+    return likely_text(sample) or ranked[:1]
+
+
+def _worded(sample: Sample) -> list[str]:
+    """The columns of words. Those that name a party count only if there are no others."""
+    worded = [n for n, cells in sample.items() if holds_words(cells) and not holds_paths(cells)]
+    of_parties = (n for n in worded if re.search(_PARTY, plain(n)))
+    passed_over = {n for n in of_parties if not re.search(_TEXT[-1], plain(n))}
+    return [name for name in worded if name not in passed_over] or worded
 
 
 def _lists_a_tree(sample: Sample) -> bool:

@@ -1,4 +1,4 @@
-"""Which of a vocabulary's languages names its categories."""
+"""Languages by name and by tag, and which of a vocabulary's names its categories."""
 
 import re
 from collections import Counter
@@ -17,10 +17,16 @@ _LANGUAGE_TAGS = dict(
 )
 
 
+def language_named(given: str) -> str:
+    """The stemmer's name for a tag such as `fi` or `pt-BR`. Anything else comes in lower case."""
+    names = (name for name, tag in _LANGUAGE_TAGS.items() if tag == _base(given))
+    return next(names, given.lower())
+
+
 def ranked_languages(labels: Counter[str], asked: str) -> list[str]:
     """The one asked for comes first if it has most of the `labels`; then the most complete."""
     wanted = _LANGUAGE_TAGS.get(asked.lower(), asked.lower())
-    bases = {tag: tag.partition("-")[0].lower().replace("nb", "no") for tag in labels}
+    bases = {tag: _base(tag) for tag in labels}
     totals: Counter[str] = Counter()
     for tag, count in labels.items():
         totals[bases[tag]] += count
@@ -28,3 +34,8 @@ def ranked_languages(labels: Counter[str], asked: str) -> list[str]:
     return sorted(
         labels, key=lambda t: (not (is_usable and bases[t] == wanted), -totals[bases[t]], t)
     )
+
+
+def _base(tag: str) -> str:
+    base = re.split("[-_]", tag.lower())[0]
+    return "no" if base == "nb" else base

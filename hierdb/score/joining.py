@@ -1,6 +1,10 @@
 """Put the answers beside the input's own columns."""
 
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
 import pyarrow as pa
+import pyarrow.compute as pc
 
 PREFIX = "hierdb_"
 
@@ -30,3 +34,18 @@ def answer_column(batch: pa.RecordBatch, name: str) -> pa.Array:
 def answer_name(names: list[str], name: str) -> str:
     """What `beside` has called a column of the answers."""
     return next(each for each in reversed(names) if each.replace(PREFIX, "") == name)
+
+
+def counting_statuses(
+    batches: Iterable[pa.RecordBatch], counts: Counter[str], *, has_status: bool = True
+) -> Iterator[pa.RecordBatch]:
+    """Pass the batches on, and count each text once. With no status it is (un)answered."""
+    for batch in batches:
+        if has_status:
+            statuses = answer_column(batch, "status")
+        else:
+            is_answered = answer_column(batch, "category").is_valid()
+            statuses = pc.if_else(is_answered, "answered", "unanswered")
+        firsts = statuses.filter(pc.equal(answer_column(batch, "rank"), 1))
+        counts.update({row["values"]: row["counts"] for row in firsts.value_counts().tolist()})
+        yield batch

@@ -1,5 +1,7 @@
 """The endpoints that take a CSV file or a workbook as their body."""
 
+import json
+from collections import Counter
 from pathlib import Path, PurePosixPath
 from typing import Annotated
 
@@ -8,11 +10,13 @@ from fastapi.responses import StreamingResponse
 
 from hierdb.present.formats.cells import as_text, values
 from hierdb.read.files import InputFile
-from hierdb.read.guessing import likely_text, sample_of
+from hierdb.read.guessing import likeliest_text, sample_of
+from hierdb.score.joining import counting_statuses
 from hierdb.server import limits, schemas
 from hierdb.server.downloads import MEDIA_TYPES, download
 from hierdb.server.shared import Live, check_answers, taking_turns
 from hierdb.server.uploads import capped, read_upload, saved_body
+from hierdb.store.settings import is_older_format
 
 PREVIEW_ROWS = 3
 PREVIEW_CHARACTERS = 200
@@ -37,7 +41,7 @@ def preview_file(
         tables=upload.sheets,
         table=upload.sheet,
         columns=upload.rows.column_names,
-        likely_text=likely_text(sample_of(upload.batches[0])),
+        likely_text=likeliest_text(sample_of(upload.batches[0])),
         rows=upload.rows.num_rows,
         first_rows=[
             [as_text(cell)[:PREVIEW_CHARACTERS] for cell in row]
@@ -62,8 +66,16 @@ def classify_file(
         size = limits.MAX_UNPACKED_BYTES // limits.MB
         raise HTTPException(413, f"With k={asked.k} the result is over {size} MB. Lower k.")
     format = asked.format or ("xlsx" if InputFile(content, asked.name).is_workbook else "csv")
-    batches = live.using(asked.method).classify_batches(rows, text=asked.text, **asked.options())
+    model, counts = live.using(asked.method), Counter[str]()
+    has_status = asked.min_confidence is not None or asked.precision is not None
+    batches = counting_statuses(
+        model.classify_batches(rows, text=asked.text, **asked.options()),
+        counts,
+        has_status=has_status and not is_older_format(model.snapshot().settings),
+    )
     stem = f"{PurePosixPath(asked.name).stem}-classified"
-    return download(
+    response = download(
         batches, stem, format, raw_cells=asked.raw_cells, original=capped(content, asked)
     )
+    response.headers["hierdb-counts"] = json.dumps(counts)
+    return response

@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 
 # The served copy of the model lies in a folder of this form.
 _OWN_FOLDER = re.compile(re.escape(tempfile.gettempdir()) + r"[/\\]hierdb-\w+[/\\]")
-_OPTION = re.compile(r"--(text|table|encoding) ")
+_OPTION = re.compile(r"--(text|table|encoding|header-row) ")
 
 
 def problem(status: int, message: str) -> Response:
@@ -31,7 +31,8 @@ def explain_problems(app: FastAPI) -> None:
         if error.__cause__ and not isinstance(error, InputError | UsageError):
             logger.error("%s", error)  # the database failed: the disk or the memory, say
             return problem(503, "The server cannot answer this now. Its log says why.")
-        return problem(400, _OPTION.sub(r"\1=", _OWN_FOLDER.sub("", str(error))))
+        message = _OWN_FOLDER.sub("", str(error))
+        return problem(400, _OPTION.sub(lambda found: found[1].replace("-", "_") + "=", message))
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> Response:

@@ -58,16 +58,20 @@ class ManyTexts(Answering):
     texts: list[Text | None] = Field(max_length=limits.MAX_BATCH_TEXTS)
 
 
-class TextToExplain(Scoring):
+class TextForCandidates(Scoring):
     model_config = _example(text="wireless earbuds")
-    text: str = Field(max_length=limits.MAX_EXPLAINED_CHARACTERS)
+    text: str
     k: K = 5
+
+
+class TextToExplain(TextForCandidates):
+    text: str = Field(max_length=limits.MAX_EXPLAINED_CHARACTERS)
 
 
 class Branch(Strict):
     under: CategoryPath | None = Field(None, description="List what lies below this category.")
     depth: int | None = Field(None, ge=1, lt=2**31, description="List this many levels.")
-    search: Name | None = Field(None, description="Part of a name, or the start of a code.")
+    search: Name | None = Field(None, description="Words of a name, or the start of a code.")
     offset: int = Field(0, ge=0, lt=2**31)
     limit: int = Field(100, ge=1, le=limits.MAX_TREE_ROWS)
 
@@ -117,6 +121,15 @@ class Explanation(Prediction):
     words: list[Word]
 
 
+class LikelyBranch(BaseModel):
+    category: str
+    code: str | None
+    confidence: float | None = Field(
+        description="Of it or any category below it. Null where a text can have several."
+    )
+    own_confidence: float | None = Field(description="Of a candidate itself.")
+
+
 class Category(BaseModel):
     category: str
     name: str
@@ -151,6 +164,7 @@ class Health(BaseModel):
     kind: Literal["single-label", "multi-label"]
     default_method: str
     methods: list[str]
+    method_summaries: dict[str, str] = Field(description="Each method, in a few plain words.")
 
 
 class Problem(BaseModel):

@@ -68,6 +68,16 @@ def explain(asked: schemas.TextToExplain, live: Live) -> Any:
     return rows
 
 
+@router.post(
+    "/branches",
+    response_model=list[schemas.LikelyBranch],
+    dependencies=[in_turn(_LARGE_ONES), taking_turns(4)],
+)
+def branches(asked: schemas.TextForCandidates, live: Live) -> Any:
+    """The best `k` candidates and their ancestors, with the confidence of each whole branch."""
+    return live.using(asked.method).branches(**asked.model_dump())
+
+
 @router.get("/tree", response_model=schemas.Categories, dependencies=[taking_turns(4)])
 def tree(asked: Annotated[schemas.Branch, Query()], live: Live) -> Any:
     """A page of categories, each before its children. A search puts the largest first."""
@@ -85,5 +95,6 @@ async def health(live: Live) -> schemas.Health:
         model=live.file.name,
         loaded_at=live.loaded_at,
         replacement_refused=live.replacement_refused,
+        method_summaries={name: methods.find(name).plainly for name in facts["methods"]},
         **facts,
     )

@@ -1,5 +1,5 @@
 -- The categories below $under, or all, down to $depth levels from there, each before its children.
--- $search keeps those whose name holds it or whose code starts with it, whatever case and accents.
+-- If $is_search, only those that work_found(category_id, is_named) names.
 WITH root AS (
     SELECT list(category_id) AS ids, coalesce(min(depth), 0) AS level
     FROM _hierdb.categories
@@ -9,9 +9,5 @@ SELECT category, name, depth, code, children, documents, own_documents
 FROM _hierdb.tree, root
 WHERE ($under IS NULL OR (list_has_any(lineage, ids) AND depth > level))
     AND depth - level <= $depth
-    AND (
-        $search::VARCHAR IS NULL
-        OR contains(strip_accents(lower(name)), strip_accents(lower($search)))
-        OR starts_with(lower(code), lower($search))
-    )
+    AND (NOT $is_search OR category_id IN (SELECT category_id FROM work_found WHERE is_named))
 ORDER BY _hierdb.key(names);

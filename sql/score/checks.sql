@@ -12,9 +12,15 @@ CREATE OR REPLACE MACRO _hierdb.check_call(model_id, k, min_confidence, under) A
         WHEN k IS NULL OR k < 1 THEN error('hierdb: k must be 1 or more')
         WHEN min_confidence NOT BETWEEN 0 AND 1 THEN
             error('hierdb: min_confidence must be between 0 and 1')
-        WHEN under IS NOT NULL AND NOT EXISTS (FROM _hierdb.branch(under)) THEN
-            error('hierdb: the model has no category ' || under)
-        ELSE true
+        WHEN under IS NULL THEN true
+        ELSE (
+            SELECT CASE count(*)
+                WHEN 0 THEN error('hierdb: the model has no category ' || under)
+                WHEN 1 THEN true
+                ELSE error('hierdb: several categories have the code ' || under || '; give a path')
+            END
+            FROM _hierdb.named_paths(under)
+        )
     END
     FROM _hierdb.settings, repeat(concat(k, min_confidence, under), 1) AS _constants (_arguments)
     WHERE name = 'model_id'

@@ -1,118 +1,71 @@
-// A text's answer, and its candidates as a tree with the words that decided.
+// A text's candidates as a tree, with the words that decided.
 
-import { SEPARATOR, ask, byId, element, latestOnly, note, pathLabel, percent, span } from "./common.js";
-import { onSettings, settings } from "./settings.js";
+import { SEPARATOR, byId, element, lastName, note, pathAbove, percent, span } from "./common.js";
 
-const CANDIDATES = 5;
 const WORDS_SHOWN = 5;
 const LEAST_WORD_SHARE = 0.15;
 
-// The method whose confidences each stand alone, if the model is multi-label.
-let severalBy = null;
-const givesSeveral = () => severalBy !== null && settings().method === severalBy;
-
-export function giveSeveralBy(method) {
-  severalBy = method;
-  update();
-}
-
-const update = latestOnly(byId("text-problem"), async (signal) => {
-  const text = byId("text").value;
-  if (!text.trim()) {
-    show(note("Its likeliest categories appear here as you type, with the words that decided."));
-    return;
-  }
-  const { min_confidence, ...scoring } = settings();
-  const json = { text, ...scoring, k: CANDIDATES };
-  const [answers, candidates] = await Promise.all([
-    ask("classify", { json: { ...json, min_confidence, k: givesSeveral() && min_confidence ? CANDIDATES : 1 }, signal }),
-    ask("classify", { json, signal }),
-  ]).catch((error) => {
-    if (!signal.aborted) show();
-    throw error;
-  });
-  if (!candidates.length) {
-    show(note("No answer: the model knows nothing in this text."));
-    return;
-  }
-  const [answer] = answers;
-  const headline = answer
-    ? element("div", {}, ...answers.map(answerLine))
-    : note("No category reaches the minimum confidence.");
-  show(headline, candidates, answer);
-  // The words take longer, and some methods have none.
-  const explained = await ask("explain", { json, signal }).catch((error) => {
-    if (error.status !== 400) throw error;
-    return [];
-  });
-  if (explained.length && !signal.aborted) show(headline, explained, answer);
-});
-
-function show(headline = "", candidates = [], answer = null) {
-  byId("answer").replaceChildren(headline);
+// `branches` and `explained` are as those endpoints give them.
+export function showCandidates(branches, answers = [], hasChances = true, explained = []) {
   byId("candidates").replaceChildren();
-  if (!candidates.length) return;
-  const branch = givesSeveral() ? "A branch shows its likeliest candidate." : "A branch sums the candidates shown.";
+  if (!branches.length) return;
+  const words = new Map(explained.map((each) => [each.category, each.words]));
+  const figure = hasChances ? "the chance that the text belongs there" : "its share of the scores";
+  const meaning = branches[0].confidence === null
+    ? "Each figure is the chance of that one category, and several can be right."
+    : `A row's figure is ${figure}, with all that lies below it, shown or not.`;
   byId("candidates").append(
-    branches(asTree(candidates), answer),
-    note(`Words count for (+) or against (\u2212) a candidate. ${branch}`),
+    list(asTree(branches, answers, words)),
+    note(`${meaning} Words count for (+) or against (\u2212) a candidate.`),
   );
 }
 
-function answerLine({ category, code, confidence }) {
-  return element(
-    "p",
-    { className: "best" },
-    span("what", pathLabel(category), code && element("code", {}, code)),
-    span("share", percent(confidence)),
-  );
-}
-
-function asTree(candidates) {
-  const root = { children: new Map() };
-  for (const candidate of candidates) {
-    let node = root;
-    for (const name of candidate.category.split(SEPARATOR)) {
-      if (!node.children.has(name)) {
-        const path = node === root ? name : node.path + SEPARATOR + name;
-        node.children.set(name, { name, path, total: 0, children: new Map() });
-      }
-      node = node.children.get(name);
-      node.total = givesSeveral() ? Math.max(node.total, candidate.confidence) : node.total + candidate.confidence;
+// A candidate with more below it gets a row of its own, so that every row's figure means the same.
+function asTree(branches, answers, words) {
+  const nodes = new Map([["", { children: [] }]]);
+  for (const { category, code, confidence, own_confidence } of branches) {
+    const answer = answers.find((each) => each.category === category);
+    const node = { name: lastName(category), code, confidence, isChosen: answer?.isBroader, children: [] };
+    if (own_confidence !== null) {
+      const own = { confidence: own_confidence, words: words.get(category) ?? [] };
+      const isAlone = !branches.some((each) => pathAbove(each.category) === category)
+        && percent(confidence ?? own_confidence) === percent(own_confidence);
+      if (isAlone) Object.assign(node, own, { isChosen: Boolean(answer) });
+      else node.children.push({ ...own, name: `${node.name} itself`, isChosen: answer && !answer.isBroader, children: [] });
     }
-    node.candidate = candidate;
+    nodes.set(category, node);
+    (nodes.get(pathAbove(category)) ?? nodes.get("")).children.push(node);
   }
-  return root;
+  return nodes.get("").children;
 }
 
-function branches(parent, answer) {
-  const items = [...parent.children.values()]
-    .map((node) => folded(node, answer))
-    .map((node) => element("li", {}, row(node, answer), node.children.size && branches(node, answer)));
-  return element("ul", {}, ...items);
+function list(nodes) {
+  const likeliestFirst = nodes.map(folded).toSorted((a, b) => (b.confidence ?? 1) - (a.confidence ?? 1));
+  const item = (node) => element("li", {}, row(node), node.children.length && list(node.children));
+  return element("ul", {}, ...likeliestFirst.map(item));
 }
 
-// Levels at which nothing forks share a line, which keeps a deep tree small.
-function folded(node, answer) {
-  if (node.children.size !== 1 || node.candidate || node.path === answer?.category) return node;
-  const [child] = node.children.values();
-  return folded({ ...child, name: node.name + SEPARATOR + child.name }, answer);
+// Levels at which nothing forks share a line if they share a figure, which keeps a deep tree small.
+function folded(node) {
+  const [child, other] = node.children;
+  if (!child || other) return node;
+  if (node.confidence !== null && percent(node.confidence) !== percent(child.confidence)) return node;
+  const above = [node.above, node.name].filter(Boolean).join(SEPARATOR);
+  return folded({ ...child, above, isChosen: node.isChosen || child.isChosen });
 }
 
-function row({ name, path, total, candidate }, answer) {
-  const chosen = path === answer?.category;
-  const confidence = (chosen ? answer : candidate)?.confidence ?? total;
+function row({ above, name, code, confidence, words, isChosen }) {
   const bar = span("bar", span("fill"));
   bar.firstChild.style.width = `${100 * confidence}%`;
   const made = element(
     "div",
-    { className: candidate ? "node candidate" : "node" },
-    span("what", span("name", pathLabel(name)), candidate?.code && element("code", {}, candidate.code)),
-    bar,
-    span("share", percent(confidence)),
-    candidate && span("words", ...strongest(candidate.words ?? []).map(wordChip)),
+    { className: words ? "node candidate" : "node" },
+    span("what", above && span("above", above + SEPARATOR), element("b", {}, name), code && element("code", {}, code)),
+    confidence !== null && bar,
+    confidence !== null && span("share", percent(confidence)),
+    words && span("words", ...strongest(words).map(wordChip)),
   );
-  made.classList.toggle("chosen", chosen);
+  made.classList.toggle("chosen", Boolean(isChosen));
   return made;
 }
 
@@ -127,7 +80,3 @@ function wordChip({ word, weight }) {
   const size = element("small", {}, sign + Math.abs(weight).toFixed(2));
   return span(`word ${kind}`, element("bdi", {}, word), " ", size);
 }
-
-byId("text").oninput = update;
-onSettings(update);
-update();

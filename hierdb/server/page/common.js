@@ -1,6 +1,7 @@
 // What the pages share.
 
 export const SEPARATOR = " > ";
+export const NOWHERE = "(nowhere)";
 const TYPING_PAUSE_MS = 150;
 
 export const byId = (id) => document.getElementById(id);
@@ -16,11 +17,13 @@ export function element(tag, properties = {}, ...children) {
 export const span = (className, ...children) => element("span", { className }, ...children);
 export const note = (text) => element("p", { className: "note" }, text);
 
-// A path with its last name standing out.
-export function pathLabel(path) {
-  const name = path.split(SEPARATOR).at(-1);
-  return span("path", span("above", path.slice(0, path.length - name.length)), element("b", {}, name));
-}
+export const button = (className, label, onclick) => element("button", { type: "button", className, onclick }, label);
+export const lastName = (path) => path.split(SEPARATOR).at(-1);
+export const pathAbove = (path) => path.split(SEPARATOR).slice(0, -1).join(SEPARATOR);
+
+// A category by its own name, which is what tells it from its neighbours.
+export const named = (path, code) =>
+  span("what", element("b", { dir: "auto" }, lastName(path)), code && element("code", {}, code));
 
 // Fetch an endpoint. A refusal is thrown with the server's own message.
 export async function call(endpoint, { query = {}, json, file, headers, signal } = {}) {
@@ -34,7 +37,7 @@ export async function call(endpoint, { query = {}, json, file, headers, signal }
     signal,
   }).catch((error) => {
     if (signal?.aborted) throw error;
-    throw new Error(file ? "The file could not be sent. Choose it again." : "The server does not answer.");
+    throw new Error(file ? "The file could not be sent. If it has changed, choose it again." : "The server does not answer.");
   });
   if (response.ok) return response;
   const { detail } = await response.json().catch(() => ({}));
@@ -58,17 +61,21 @@ export function percent(share) {
   return share >= 0.995 && share < 1 ? ">99%" : `${Math.round(100 * share)}%`;
 }
 
+// A refusal will be the same next time. Any other failure may not, so it offers to `retry`.
+export function showProblem(place, error, retry) {
+  const mayPass = !error.status || error.status === 408 || error.status >= 500;
+  place.replaceChildren(error.message, ...(retry && mayPass ? [" ", button("link", "Try again", retry)] : []));
+}
+
 // Wrap a job so that each run cancels the one before it, and a failure is shown in `problem`.
 export function latestOnly(problem, job) {
   let running;
-  return async () => {
+  return async function run() {
     running?.abort();
     const { signal } = (running = new AbortController());
     await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
     if (signal.aborted) return;
     problem.textContent = "";
-    await job(signal).catch((error) => {
-      if (!signal.aborted) problem.textContent = error.message;
-    });
+    await job(signal).catch((error) => signal.aborted || showProblem(problem, error, run));
   };
 }

@@ -1,7 +1,24 @@
 // Take a file, let the user choose its text columns, and download it classified.
 
-import { ask, byId, call, count, element, latestOnly, save, span } from "./common.js";
-import { onSettings, settings } from "./settings.js";
+import { ask, byId, call, count, element, lastName, latestOnly, percent, save, span } from "./common.js";
+import { onChange, settings } from "./settings.js";
+
+// What each count of /classify_file means.
+const OUTCOMES = {
+  filed: "filed: the best guess reaches the minimum confidence",
+  broader: "broader: only a branch around the best guess does",
+  review: "for review: nothing reaches it",
+  no_evidence: "no evidence: nothing in the text points to a category",
+  answered: "answered with the best guess",
+  unanswered: "not answered",
+};
+// The server names its options, where the page has controls.
+const IN_PAGE_TERMS = [
+  [/encoding=([\w-]+)/g, "$1 under Encoding"],
+  [/header_row=(\d+)/g, "$1 under Header row"],
+  [/table=NAME/g, "Sheet"],
+  [/`(hierdb \w+)`/g, "the command $1"],
+];
 
 let file;
 
@@ -9,14 +26,31 @@ const layout = () => ({
   name: file.name,
   table: byId("sheet").value || null,
   encoding: byId("encoding").value || null,
+  header_row: byId("header-row").value || null,
 });
 const chosenColumns = () => [...byId("columns").querySelectorAll(":checked")].map((box) => box.value);
-const status = (text) => (byId("file-status").textContent = text);
+
+function status(text, ...counts) {
+  byId("file-status").textContent = text;
+  byId("file-counts").replaceChildren(...counts);
+}
+
+function reworded(error) {
+  for (const [term, words] of IN_PAGE_TERMS) error.message = error.message.replace(term, words);
+  throw error;
+}
+
+function countLines(counts) {
+  const rows = Object.values(counts).reduce((a, b) => a + b, 0);
+  const line = ([key, meaning]) =>
+    element("li", {}, element("b", {}, count(counts[key])), span("share", percent(counts[key] / rows)), span("", meaning));
+  return Object.entries(OUTCOMES).filter(([key]) => counts[key]).map(line);
+}
 
 const preview = latestOnly(byId("file-problem"), async (signal) => {
   byId("file-form").hidden = true;
   status("Reading the file\u2026");
-  const found = await ask("preview_file", { query: layout(), file, signal }).finally(() => status(""));
+  const found = await ask("preview_file", { query: layout(), file, signal }).catch(reworded).finally(() => status(""));
   byId("file-name").textContent = `${file.name} \u00b7 ${count(found.rows)} rows`;
   byId("sheet").replaceChildren(...found.tables.map((name) => new Option(name, name)));
   byId("sheet").value = found.table;
@@ -37,13 +71,14 @@ const preview = latestOnly(byId("file-problem"), async (signal) => {
 
 const download = latestOnly(byId("file-problem"), async (signal) => {
   const text = chosenColumns();
-  if (!text.length) throw new Error("Tick the column that holds the text.");
+  if (!text.length) throw Object.assign(new Error("Tick the column that holds the text."), { status: 400 });
   status("Classifying\u2026");
   byId("download").disabled = true;
   try {
     const query = { ...layout(), ...settings(), text, format: byId("format").value };
-    const name = await save(await call("classify_file", { query, file, signal }));
-    status(`Downloaded ${name}.`);
+    const response = await call("classify_file", { query, file, signal }).catch(reworded);
+    const counts = JSON.parse(response.headers.get("hierdb-counts"));
+    status(`Downloaded ${await save(response)}. ${settingsInWords()}`, ...countLines(counts));
   } catch (error) {
     status("");
     throw error;
@@ -55,22 +90,26 @@ const download = latestOnly(byId("file-problem"), async (signal) => {
 function take(given) {
   if (!given) return;
   file = given;
-  byId("file").value = byId("encoding").value = "";
+  byId("file").value = byId("encoding").value = byId("header-row").value = "";
+  status("");
   byId("file-name").textContent = file.name;
   byId("file-form").hidden = byId("sheet-choice").hidden = true;
   byId("sheet").replaceChildren();
   const isWorkbook = /\.(xls.?|ods)$/i.test(file.name);
   byId("encoding-choice").hidden = isWorkbook;
-  byId("format-choice").hidden = false;
+  byId("format-choice").hidden = byId("header-choice").hidden = false;
   byId("format").value = isWorkbook ? "xlsx" : "csv";
   preview();
 }
 
-function showSettings() {
-  const { min_confidence, under } = settings();
-  byId("file-settings").textContent = [
-    min_confidence && `Only answers that are ${Math.round(100 * min_confidence)}% likely.`,
-    under && `Only under ${under}.`,
+function settingsInWords() {
+  const { method, min_confidence, under } = settings();
+  return [
+    min_confidence
+      ? `Minimum confidence: ${percent(min_confidence)}.`
+      : "With no minimum confidence, a row gets its best guess, however weak.",
+    method && `Method: ${method}.`,
+    under && `Only under ${lastName(under)}.`,
   ].filter(Boolean).join(" ");
 }
 
@@ -86,9 +125,14 @@ for (const kind of ["dragover", "dragleave", "drop"]) {
   });
 }
 byId("file").onchange = (event) => take(event.target.files[0]);
-byId("sheet").onchange = byId("encoding").onchange = preview;
+byId("sheet").onchange = byId("encoding").onchange = byId("header-row").onchange = preview;
 byId("file-form").onsubmit = (event) => {
   event.preventDefault();
   download();
 };
-onSettings(showSettings);
+onChange(() => (byId("file-settings").textContent = settingsInWords()));
+
+// On a small screen, what the file led to would often lie below the edge.
+new MutationObserver(() => {
+  if (byId("file-news").textContent.trim()) byId("file-news").scrollIntoView({ block: "nearest" });
+}).observe(byId("file-news"), { childList: true, subtree: true });

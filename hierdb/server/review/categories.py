@@ -5,6 +5,7 @@ from typing import Any
 import pyarrow as pa
 
 from hierdb.errors import UsageError
+from hierdb.measure.search import search_categories
 from hierdb.paths import NOWHERE
 from hierdb.score.engine import Request
 from hierdb.server.review.revision import Revision
@@ -28,9 +29,7 @@ def likely(revision: Revision, text: str) -> list[Option]:
 def searched(revision: Revision, typed: str, text: str) -> list[Option]:
     """By name, alias or code, and then by what the model makes of the words."""
     with revision.model.snapshot().cursor() as cursor:
-        ids = [
-            id for (id,) in scripts.run(cursor, "review/search", typed=typed, rows=FOUND).fetchall()
-        ]
+        ids = search_categories(cursor, typed)["category_id"][:FOUND].to_pylist()
     guessed = revision.executor.choices(pa.array([typed]), Request(k=LIKELY)).categories[0]
     return _described(
         revision, list(dict.fromkeys([*ids, *guessed[guessed >= 0].tolist()]))[:FOUND], text

@@ -1,12 +1,10 @@
 // The row to decide. The page moves on only when the server has saved a decision.
 
-import { SEPARATOR, byId, count, element, latestOnly } from "../page/common.js";
+import { NOWHERE, byId, count, element, lastName, latestOnly } from "../page/common.js";
 import { option, showOptions } from "./options.js";
 import { pickLikely, picked, toggle } from "./picked.js";
 import { updateProgress } from "./progress.js";
 import { ask } from "./server.js";
-
-export const NOWHERE = "(nowhere)";
 
 let card = null;
 let busy = false;
@@ -57,7 +55,7 @@ function show({ card: next, last }) {
   byId("card").hidden = !card;
   byId("done").hidden = Boolean(card);
   byId("undo").disabled = !last;
-  const chosen = last?.categories.map((path) => path.split(SEPARATOR).at(-1)).join(", ");
+  const chosen = last?.categories.map(lastName).join(", ");
   byId("last").textContent = last ? `Last: ${last.text} \u2192 ${chosen || "skipped"}` : "";
   document.body.classList.toggle("several", Boolean(card?.takes_several));
   pickLikely(card?.takes_several ? card.options.filter(({ category }) => category !== NOWHERE) : []);

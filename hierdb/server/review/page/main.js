@@ -1,7 +1,7 @@
 // Start the page, and bind its keys and buttons.
 
-import { byId } from "../page/common.js";
-import { NOWHERE, accept, choose, decide, leaveSearch, load, searching, tick, undo } from "./card.js";
+import { NOWHERE, byId } from "../page/common.js";
+import { accept, choose, decide, leaveSearch, load, searching, tick, undo } from "./card.js";
 import { moveMark, option } from "./options.js";
 import { followProgress } from "./progress.js";
 import { ask } from "./server.js";

@@ -1,6 +1,6 @@
 // The categories to choose among, and the mark that Enter accepts.
 
-import { SEPARATOR, byId, element, note, percent, span } from "../page/common.js";
+import { byId, element, named, note, pathAbove, percent, span } from "../page/common.js";
 import { showPicked } from "./picked.js";
 
 let shown = [];
@@ -26,14 +26,13 @@ export function moveMark(steps) {
 
 function item({ category, code, confidence, description, aliases, examples }, index, onclick) {
   const line = (className, text) => text && element("p", { className, dir: "auto" }, text);
-  const names = category.split(SEPARATOR);
   return element(
     "li",
     { onclick, title: category },
     element("kbd", {}, String(index + 1)),
-    span("what", element("b", { dir: "auto" }, names.at(-1)), code && element("code", {}, code)),
+    named(category, code),
     span("share", confidence !== undefined && percent(confidence)),
-    line("note", names.slice(0, -1).join(SEPARATOR)),
+    line("note", pathAbove(category)),
     line("note description", description),
     line("note", aliases.length && `Also: ${aliases.join("; ")}`),
     ...examples.map((text) => line("note example", text)),

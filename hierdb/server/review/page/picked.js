@@ -1,6 +1,6 @@
 // On a multi-label model: the categories that are ticked for the row, until Enter saves them.
 
-import { SEPARATOR, byId, element } from "../page/common.js";
+import { byId, element, lastName } from "../page/common.js";
 
 const TICKED_FROM = 0.5;
 
@@ -19,7 +19,7 @@ export function toggle(category) {
 
 export function showPicked() {
   const chip = (category) =>
-    element("li", { title: category, dir: "auto", onclick: () => toggle(category) }, category.split(SEPARATOR).at(-1));
+    element("li", { title: category, dir: "auto", onclick: () => toggle(category) }, lastName(category));
   byId("picked").replaceChildren(...[...picked].map(chip));
   for (const each of byId("options").children) each.classList.toggle("picked", picked.has(each.title));
 }

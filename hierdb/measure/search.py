@@ -1,0 +1,14 @@
+"""Find categories by the words and stems of their names, or by their codes."""
+
+import pyarrow as pa
+
+from hierdb.count.language import register_stems
+from hierdb.store import scripts
+from hierdb.store.connection import Connection
+
+
+def search_categories(connection: Connection, typed: str) -> pa.Table:
+    """The rows of `sql/measure/search.sql`."""
+    connection.register("work_typed", pa.table({"spelling": typed.lower().split() or [""]}))
+    register_stems(connection, "SELECT strip_accents(spelling) AS word, spelling FROM work_typed")
+    return scripts.run(connection, "measure/search", typed=typed).to_arrow_table()

@@ -56,12 +56,9 @@ def multi_label(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def word_model():
-    """The parameters of a default build, which may have to download its word model."""
-    from tests.programs import needing_embedding
-
-    with needing_embedding():
-        general_table(DEFAULT_EMBEDDING, "english", threads=2)
+def word_model(embedder):
+    """The parameters of a default build."""
+    general_table(DEFAULT_EMBEDDING, "english", threads=2)
     return {"word_model": DEFAULT_EMBEDDING}
 
 

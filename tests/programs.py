@@ -14,17 +14,34 @@ import pytest
 import hierdb
 
 DOCS = Path(__file__).parents[1] / "docs"
+MARKS = {
+    "spark": "spark",
+    "chromium": "browser",
+    "embedder": "download",
+    **dict.fromkeys(["node", "dbt", "oldest_python"], "client"),
+}
+"""The mark that a test gets for using each fixture."""
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for mark in {MARKS[name] for name in item.fixturenames if name in MARKS}:
+            item.add_marker(mark)
 
 
 def missing(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
-@contextmanager
-def needing_embedding():
-    """Around a test's first use of a sentence embedding, which may have to be downloaded."""
+@pytest.fixture(scope="session")
+def embedder():
+    """The default sentence model, which may have to be downloaded."""
+    from hierdb.blend.spec import DEFAULT_EMBEDDING
+    from hierdb.score.embedding import Embedder
+
     try:
-        yield
+        return Embedder(DEFAULT_EMBEDDING, threads=1)
     except hierdb.ModelError as error:
         missing(str(error))
 
@@ -39,6 +56,22 @@ def chromium():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture(params=[(1280, 800), (360, 640)], ids=["desktop", "phone"])
+def screen(request, chromium):
+    """A tab, in which no page may raise an error, call another host or be wider than it."""
+    (width, height), faults = request.param, []
+    viewport = {"width": width, "height": height}
+    with chromium.new_page(viewport=viewport, has_touch=width < height) as page:
+        page.on("pageerror", faults.append)
+        page.on("console", lambda m: "Content Security" in m.text and faults.append(m.text))
+        page.on(
+            "request", lambda r: re.search("^file:|//127.0.0.1:", r.url) or faults.append(r.url)
+        )
+        yield page
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert not faults
 
 
 @pytest.fixture(scope="session")

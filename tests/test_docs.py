@@ -9,6 +9,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
+from hierdb.blend import spec
 from hierdb.methods import blend
 from tests.cli import reference
 from tests.pages import examples
@@ -72,6 +73,12 @@ def test_the_default_methods_page_lists_its_parameters():
     for parameter in blend.METHOD.parameters:
         default = "none" if parameter.default == "" else parameter.default
         assert f"| `{parameter.name}` | {default} |" in page
+
+
+def test_the_default_methods_page_has_every_weight():
+    page = (DOCS / "blend.md").read_text(encoding="utf-8")
+    listed = re.findall(r"^\| `(\w+)` \| `.+ \| (\d) \| ", page, re.MULTILINE)
+    assert listed == [(each.name, str(each.norm)) for each in spec.WEIGHTS + spec.BRANCH_WEIGHTS]
 
 
 def test_links_lead_somewhere_and_the_readme_lists_every_page():

@@ -11,4 +11,6 @@ def search_categories(connection: Connection, typed: str) -> pa.Table:
     """The rows of `sql/measure/search.sql`."""
     connection.register("work_typed", pa.table({"spelling": typed.lower().split() or [""]}))
     register_stems(connection, "SELECT strip_accents(spelling) AS word, spelling FROM work_typed")
-    return scripts.run(connection, "measure/search", typed=typed).to_arrow_table()
+    return connection.sql(
+        scripts.source("measure/search"), params={"typed": typed}
+    ).to_arrow_table()

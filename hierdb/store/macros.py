@@ -77,7 +77,10 @@ def publish_browsing(connection: Connection, model_id: str, taken: Taken) -> Non
 
 
 def written(body: exp.Expr, *, pretty: bool = False) -> str:
-    return body.sql("duckdb", normalize_functions=pretty and "lower", comments=False, pretty=pretty)
+    """It may change `body`: a copy would take as long again."""
+    return body.sql(
+        "duckdb", copy=False, normalize_functions=pretty and "lower", comments=False, pretty=pretty
+    )
 
 
 @cache

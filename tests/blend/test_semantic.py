@@ -10,16 +10,9 @@ import pytest
 import hierdb
 from hierdb.demo import EXAMPLES
 from hierdb.methods.blend import DEFAULT_EMBEDDING
-from hierdb.score.embedding import FILES, Embedder
-from tests.programs import needing_embedding
+from hierdb.score.embedding import FILES
 
 NAMES = [{"path": path} for path in ("Animals > Dogs", "Animals > Birds", "Vehicles > Boats")]
-
-
-@pytest.fixture(scope="module")
-def embedder():
-    with needing_embedding():
-        return Embedder(DEFAULT_EMBEDDING, threads=1)
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,8 @@
+from dataclasses import astuple
+
 import pytest
+
+from tests.samples import goods
 
 EXAMPLES = [("apple", "Food > Fruit"), ("bread", "Food > Bakery > Loaves"), ("saw", "Tools")]
 
@@ -55,3 +59,32 @@ def test_confusions_come_commonest_first_with_three_short_examples(build):
     assert (first.category, first.mistaken_for, first.texts) == ("Food > Fruit", "Tools", 4)
     assert first.examples == ["saw 0", "saw 1", "saw 2"]
     assert second.examples == [("apple " * 99)[:159] + "…"]
+
+
+def test_the_weakest_branches_are_those_that_are_surely_bad(build):
+    loaves = "Food > Bakery > Loaves"
+    test = [(f"apple {n}", loaves) for n in range(8)] + [("bread", loaves), ("bread 2", "Tools")]
+    test += [(f"apple no{n}", "Food > Fruit") for n in range(10)]
+    found = build(EXAMPLES).evaluate(test, "bm25")[0].weakest_branches
+
+    # Bakery has the same rows as Loaves. Tools is always wrong, but on one row.
+    assert [astuple(each) for each in found] == [
+        (loaves, 9, 1, pytest.approx(1 / 9), pytest.approx(1 / 9)),
+        ("Tools", 1, 1, 0, 0),
+    ]
+
+
+def test_the_minimum_for_a_precision_is_the_least_that_gives_it(calibrated):
+    texts, truths = zip(*goods(2, 300), strict=True)
+
+    def precision(minimum):
+        rows = calibrated.classify_many(list(texts), min_confidence=minimum).to_pylist()
+        pairs = zip(rows, truths, strict=True)
+        right = [row["category"] == truth for row, truth in pairs if row["status"] == "filed"]
+        return len(right) / len(rows), sum(right) / len(right)
+
+    (result,) = calibrated.evaluate(goods(2, 300))
+    for row in result.for_precision[2:4]:
+        assert precision(row.min_confidence) == pytest.approx((row.filed, row.filed_precision))
+        assert precision(row.min_confidence - 0.01)[1] < row.wanted <= row.filed_precision
+    assert calibrated.evaluate(goods(2, 9))[0].for_precision[0].min_confidence is None

@@ -8,6 +8,7 @@ from lxml import html
 
 import hierdb
 from tests.pages import examples
+from tests.samples import goods
 
 MARKUP = "<img src=x onerror=alert(1)>"
 EXAMPLES = [
@@ -44,7 +45,7 @@ def test_the_report_holds_the_figures_and_every_plot(report):
     page = html.parse(report)
 
     # Half are exactly right; 4 of the 6 true nodes are among the 6 predicted.
-    assert cells(page.xpath("//table[@id='overall']//tr")[1])[:3] == ["bm25", "50.0%", "66.7%"]
+    assert cells(page.xpath("//table[@class='overall']//tr")[1])[:3] == ["bm25", "50.0%", "66.7%"]
     assert page.xpath("//svg/@aria-label") == [
         "Micro-F1",
         "Macro-F1",
@@ -71,21 +72,43 @@ def test_confusions_name_both_categories_and_text_stays_text(report):
     page = html.parse(report)
     row = page.xpath("//table[@class='confusions']//tr")[1]
 
-    assert cells(row) == ["Fruit Food", f"{MARKUP} Food", "1", TEST[2][0]]
+    assert cells(row) == ["Fruit Food", f"{MARKUP} Food", TEST[2][0], "1"]
     assert not page.xpath("//script | //img")
 
 
-def test_it_draws_in_chromium_from_its_one_file(report, chromium):
-    with chromium.new_page(viewport={"width": 400, "height": 800}) as page:
-        heard = []
-        page.on("request", lambda request: heard.append(request.url))
-        page.on("console", lambda message: heard.append(message.text))
-        page.goto(report.as_uri())
+def test_it_draws_in_chromium_from_its_one_file(report, screen):
+    heard = []
+    screen.on("request", lambda request: heard.append(request.url))
+    screen.on("console", lambda message: heard.append(message.text))
+    screen.goto(report.as_uri())
 
-        assert heard == [report.as_uri()]
-        heights = [plot.bounding_box()["height"] for plot in page.locator("svg").all()]
-        assert len(heights) == 9 and min(heights) > 150
-        assert page.evaluate("document.documentElement.scrollWidth") <= 400
+    assert heard == [report.as_uri()]
+    heights = [plot.bounding_box()["height"] for plot in screen.locator("svg").all()]
+    assert len(heights) == 9 and min(heights) > 150
+    assert screen.locator("svg text").first.bounding_box()["height"] >= 12
+
+
+def test_a_reader_finds_weak_branches_thresholds_and_terms(calibrated, screen, tmp_path):
+    (found,) = results = calibrated.evaluate(goods(2, 300))
+    hierdb.write_report(tmp_path / "r.html", calibrated, results)
+    screen.goto((tmp_path / "r.html").as_uri())
+
+    def shown(table, row):
+        visible = screen.locator(f".{table} tbody tr").nth(row).locator("td:visible")
+        return [" ".join(text.split()) for text in visible.all_inner_texts()]
+
+    weakest, ninety = found.weakest_branches[0], found.for_precision[2]
+    sizes = [str(weakest.texts), str(weakest.documents), f"{weakest.exact:.1%}"]
+    assert shown("branches", 0)[1:4] == sizes
+    assert shown("for-precision", 2)[:3] == [
+        "90%",
+        f"{ninety.min_confidence:g}",
+        f"{ninety.filed:.1%}",
+    ]
+    terms = screen.locator("dt:visible").all_inner_texts()
+    assert terms == [each.strip() for each in screen.locator(".overall th").all_text_contents()[1:]]
+    # `screen` then checks that none of the tables is too wide.
+    screen.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
 
 
 def test_a_model_without_examples_and_a_test_without_answers(build, tmp_path):

@@ -12,7 +12,6 @@ import pytest
 import hierdb
 from hierdb.methods.blend import DEFAULT_EMBEDDING
 from hierdb.score.embedding import FILES, MODULES, PROMPTS, WITHOUT_ONNX, Embedder
-from tests.programs import missing
 
 POOLING = "1_Pooling/config.json"
 PUPPY = [101, 1037, 17022, 102]  # [CLS] a puppy [SEP]
@@ -26,15 +25,7 @@ def modules(*kinds):
 
 
 @pytest.fixture(scope="module")
-def default():
-    try:
-        return Embedder(DEFAULT_EMBEDDING, threads=1)
-    except hierdb.ModelError as error:
-        missing(str(error))
-
-
-@pytest.fixture(scope="module")
-def originals(default):
+def originals(embedder):
     from huggingface_hub import try_to_load_from_cache
 
     return {file: Path(try_to_load_from_cache(DEFAULT_EMBEDDING, file)) for file in FILES}
@@ -66,9 +57,9 @@ def token_vectors(originals):
     return onnxruntime.InferenceSession(originals[FILES[1]]).run(None, given)[0][0]
 
 
-def test_the_default_keeps_its_vectors(default):
+def test_the_default_keeps_its_vectors(embedder):
     expected = [-0.07167832, 0.03055862, 0.01584337, 0.04582054]
-    assert default.width == 384
+    assert embedder.width == 384
     assert default(["a puppy"])[0, :4] == pytest.approx(expected, abs=1e-5)
 
 
@@ -102,7 +93,7 @@ def test_pooling_is_as_the_files_ask(folder, token_vectors, config, pooled):
 
 
 @pytest.mark.parametrize(("chosen", "text"), [(None, "query: dog"), ("passage", "passage: dog")])
-def test_the_prompt_is_as_the_files_ask(folder, default, chosen, text):
+def test_the_prompt_is_as_the_files_ask(folder, embedder, chosen, text):
     config = {
         "prompts": {"passage": "passage: ", "query": "query: "},
         "default_prompt_name": chosen,
@@ -116,7 +107,7 @@ def test_the_prompt_is_as_the_files_ask(folder, default, chosen, text):
         ({MODULES: modules("Pooling", "Dense"), POOLING: {}}, "Dense"),
         ({MODULES: modules("Pooling")}, f"{POOLING}, which was not found"),
         ({POOLING: {"pooling_mode": ["cls", "max"]}}, "cls and max"),
-        ({PROMPTS: {"prompts": {"code": "code: "}}}, "no default, classification or query"),
+        ({PROMPTS: {"prompts": {"code": "code: "}}}, "no embedder, classification or query"),
         (
             {PROMPTS: {"prompts": {"query": "q: "}}, POOLING: {"include_prompt": False}},
             "without the prompt",
@@ -135,7 +126,7 @@ def test_a_folder_that_changed_is_refused(folder, changed):
         Embedder(folder({changed: {}}), 1, pin)
 
 
-def test_a_pin_outlasts_a_new_revision(folder, default, tmp_path, monkeypatch):
+def test_a_pin_outlasts_a_new_revision(folder, embedder, tmp_path, monkeypatch):
     from huggingface_hub import constants
 
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
@@ -157,7 +148,7 @@ def test_a_pin_outlasts_a_new_revision(folder, default, tmp_path, monkeypatch):
         Embedder("some/model", 1, pin)
 
 
-def test_a_bert_without_onnx_gives_the_same_vectors(folder, default, tmp_path):
+def test_a_bert_without_onnx_gives_the_same_vectors(folder, embedder, tmp_path):
     from huggingface_hub import hf_hub_download
 
     place = Path(folder({}))

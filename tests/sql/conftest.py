@@ -19,7 +19,7 @@ def every_method(tmp_path_factory):
         yield model
 
 
-@pytest.fixture(params=["installed", "oldest"])
+@pytest.fixture(params=["installed", pytest.param("oldest", marks=pytest.mark.client)])
 def duckdb_client(request, shop, tmp_path):
     """Run queries on a release of DuckDB, in a folder that has shop.duckdb. Errors are strings."""
     oldest = request.param == "oldest"

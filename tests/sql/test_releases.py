@@ -129,3 +129,24 @@ def test_a_multi_label_model_reads_long_texts_as_in_python(multi_label, duckdb_c
         )
         expected = multi_label.classify(text, 3, min_confidence=0.01)
         assert one == many == [pytest.approx(list(each[:2]), abs=1e-5) for each in expected]
+
+
+def test_under_takes_a_code(build, duckdb_client):
+    paths = ["Food", "Food > Red Apple", "Tools", "Tools > Red Saw", "2", "2 > Red Two"]
+    taxonomy = {"code": ["1", "11", "2x", "21", "3", "2"], "path": paths}
+    model = build([("red", paths[1]), ("red", paths[3])], taxonomy=taxonomy)
+    calls = [
+        "classify('red', under := '1')",
+        "classify('red', under := 21)",
+        "explain_bm25('red', under := '2x')",
+        "classify_table_lm('inbox', under := '11')",
+        "classify('2', under := '2')",  # a path goes before a code
+    ]
+    queries = [f"WITH inbox(id, text) AS (VALUES (1, 'red')) SELECT code FROM {c}" for c in calls]
+    *found, terms, refused = duckdb_client(
+        [*queries, "FROM top_terms('1')", "FROM classify('red', under := '9')"],
+        model.file,
+        "read-only",
+    )
+    assert [rows[0][0] for rows in found] == ["11", "21", "21", "11", "3"]
+    assert [row[1] for row in terms] == ["red"] and "no category 9" in refused

@@ -10,7 +10,6 @@ import pytest
 import hierdb
 from hierdb.store.settings import FORMAT_VERSION, write_settings
 from tests.contents import counts, documents
-from tests.programs import needing_embedding
 from tests.samples import rows
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -82,10 +81,11 @@ def test_a_write_that_fails_or_only_reads_leaves_version_1(released):
     assert model.file.read_bytes() == before
 
 
-def test_a_semantic_model_of_version_1_answers_as_it_did_and_keeps_all_that_it_holds(released):
+def test_a_semantic_model_of_version_1_answers_as_it_did_and_keeps_all_that_it_holds(
+    released, embedder
+):
     model = released("format-1-everything")
-    with needing_embedding():
-        found = model.classify_many(["mango", "a baguette", "Durian", ""])
+    found = model.classify_many(["mango", "a baguette", "Durian", ""])
     assert found["code"].to_pylist() == ["1", "2", "1", None]
     # As release 1.0.0 gave them.
     assert found["confidence"][:3].to_pylist() == pytest.approx([0.9834, 0.9424, 0.939], abs=1e-3)

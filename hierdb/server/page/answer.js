@@ -58,8 +58,11 @@ const rowsOf = (text, options, signal) =>
 const isBroader = ({ status, confidence }, best) =>
   status ? status === "broader" : confidence > best?.own_confidence + 1e-5;
 
-const guess = ({ category, own_confidence }) => `${lastName(category)}, at ${percent(own_confidence)}`;
-const minimum = () => `the minimum of ${percent(settings().min_confidence)}`;
+function shortfall({ category, own_confidence }) {
+  const [own, least] = [own_confidence, settings().min_confidence].map(percent);
+  const gap = own === least ? "is just under" : `at ${own}, is under`;
+  return `best guess, ${lastName(category)}, ${gap} the minimum of ${least}`;
+}
 
 function card(answer, best) {
   const [look, verdict, reason] = judged(answer, best);
@@ -75,8 +78,10 @@ function card(answer, best) {
 
 function judged(answer, best) {
   if (isBroader(answer, best)) {
-    const why = `Not a final answer: the best guess, ${guess(best)}, is under ${minimum()}.`;
-    return ["broader", "Broader", `${why} This is the narrowest branch around it that reaches the minimum.`];
+    const branch = answer.category === best.category
+      ? "It reaches the minimum only with the categories below it."
+      : "This is the narrowest branch around it that reaches the minimum.";
+    return ["broader", "Broader", `Not a final answer: the ${shortfall(best)}. ${branch}`];
   }
   if (!hasChances()) {
     return ["unsure", "Best match", "This method's figure is a share of the scores, not the chance of being right."];
@@ -90,11 +95,11 @@ async function whyNone(text, { best_guess }, best, signal) {
   const { method, under } = settings();
   if (best_guess === NOWHERE) return [none("The text is most like the examples that belong nowhere in this taxonomy.")];
   const parts = best
-    ? [none(`The best guess, ${guess(best)}, is under ${minimum()}${givesSeveral() ? "" : ", and so is every branch around it"}.`)]
+    ? [none(`The ${shortfall(best)}${givesSeveral() ? "" : ", and so is every branch around it"}.`)]
     : [none(under ? `Nothing under ${lastName(under)} fits this text.` : "Nothing in this text points to a category.")];
   const [elsewhere] = under ? await rowsOf(text, { method }, signal) : [];
   if (!elsewhere?.category || elsewhere.category === best?.category) return parts;
-  const offer = note(`In the whole taxonomy, the best guess is ${guess({ ...elsewhere, own_confidence: elsewhere.confidence })}. `);
+  const offer = note(`In the whole taxonomy, the best guess is ${lastName(elsewhere.category)}, at ${percent(elsewhere.confidence)}. `);
   offer.append(button("link", "Search everywhere", () => searchUnder(null)));
   return [...parts, offer];
 }

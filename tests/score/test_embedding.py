@@ -60,7 +60,7 @@ def token_vectors(originals):
 def test_the_default_keeps_its_vectors(embedder):
     expected = [-0.07167832, 0.03055862, 0.01584337, 0.04582054]
     assert embedder.width == 384
-    assert default(["a puppy"])[0, :4] == pytest.approx(expected, abs=1e-5)
+    assert embedder(["a puppy"])[0, :4] == pytest.approx(expected, abs=1e-5)
 
 
 def test_nothing_is_reported_and_no_device_id_is_written(folder, tmp_path):
@@ -98,7 +98,7 @@ def test_the_prompt_is_as_the_files_ask(folder, embedder, chosen, text):
         "prompts": {"passage": "passage: ", "query": "query: "},
         "default_prompt_name": chosen,
     }
-    assert Embedder(folder({PROMPTS: config}), 1)(["dog"]) == pytest.approx(default([text]))
+    assert Embedder(folder({PROMPTS: config}), 1)(["dog"]) == pytest.approx(embedder([text]))
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_the_prompt_is_as_the_files_ask(folder, embedder, chosen, text):
         ({MODULES: modules("Pooling", "Dense"), POOLING: {}}, "Dense"),
         ({MODULES: modules("Pooling")}, f"{POOLING}, which was not found"),
         ({POOLING: {"pooling_mode": ["cls", "max"]}}, "cls and max"),
-        ({PROMPTS: {"prompts": {"code": "code: "}}}, "no embedder, classification or query"),
+        ({PROMPTS: {"prompts": {"code": "code: "}}}, "no default, classification or query"),
         (
             {PROMPTS: {"prompts": {"query": "q: "}}, POOLING: {"include_prompt": False}},
             "without the prompt",
@@ -142,7 +142,7 @@ def test_a_pin_outlasts_a_new_revision(folder, embedder, tmp_path, monkeypatch):
     pin = Embedder("some/model", 1).pin
     release("b" * 40, {POOLING: {"pooling_mode": "cls"}})
     assert Embedder("some/model", 1).pin.startswith("b" * 40)
-    assert Embedder("some/model", 1, pin)(["dog"]) == pytest.approx(default(["dog"]))
+    assert Embedder("some/model", 1, pin)(["dog"]) == pytest.approx(embedder(["dog"]))
     release("a" * 40, {FILES[0]: {}})
     with pytest.raises(hierdb.ModelError, match="not those"):
         Embedder("some/model", 1, pin)
@@ -156,7 +156,7 @@ def test_a_bert_without_onnx_gives_the_same_vectors(folder, embedder, tmp_path):
     for name in WITHOUT_ONNX:
         (place / name).symlink_to(hf_hub_download("sentence-transformers/all-MiniLM-L6-v2", name))
     texts = ["a puppy", "a kitten", "we repair and sell used bicycles"]
-    assert Embedder(str(place), 1)(texts) == pytest.approx(default(texts), abs=1e-3)
+    assert Embedder(str(place), 1)(texts) == pytest.approx(embedder(texts), abs=1e-3)
     (place / WITHOUT_ONNX[0]).unlink()
     with pytest.raises(hierdb.ModelError, match="no plain BERT"):
         Embedder(str(place), 1)

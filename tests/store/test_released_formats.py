@@ -40,6 +40,8 @@ def test_version_1_answers_in_every_interface_and_stays_as_it_is(
     assert model.classify_many(["hammers"])["category"].to_pylist() == ["Tools > Hammer"]
     assert model.explain("apples")[0]["words"][0]["word"] == "apples"
     assert model.evaluate([("apples", "011")])[0].exact == 1
+    assert model.branches("apples")[1]["own_confidence"] == answer.confidence
+    assert model.tree(search="saws")["name"].to_pylist() == ["Saw"]
     assert "MACRO _hierdb.blend_signals(" in model.method_sql()
     for method in ("bm25", "lm", "passive", "aggressive"):
         assert model.classify("steel", method=method)[0].category == "Tools > Saw"
@@ -123,3 +125,41 @@ def test_another_stemmer_stems_every_word_again(build):
         write_settings(connection, stemmer="2.2.0")
     hierdb.add(model, [("universities", "Schools")])
     assert len(rows(model, "SELECT DISTINCT term FROM _hierdb.words WHERE word LIKE 'univ%'")) == 1
+
+
+# format-2 is the demo's Home and Tools with codes, every method, two entities, the meanings of
+# 1,000 general words, a calibration sample and a table of the user's. As release 2.0.0 answered:
+VERSION_2 = {
+    "a skillet": ("007", pytest.approx(0.9587, abs=1e-4)),
+    "hamer": ("011", pytest.approx(0.8831, abs=1e-4)),
+    "Wusthof": ("004", pytest.approx(0.8554, abs=1e-4)),
+}
+
+
+@pytest.mark.parametrize("name", ["format-2", "format-2-export"])
+def test_version_2_answers_as_it_did_and_stays_as_it_is(released, stock, name):
+    model = released(name)
+    before = model.file.read_bytes()
+    with stock(model) as database:
+        for text, expected in VERSION_2.items():
+            (answer,) = model.classify(text)
+            stored = database.execute("SELECT code, confidence FROM classify(?)", [text]).fetchone()
+            assert (answer.code, answer.confidence) == expected == stored
+    assert model.classify("frying pan", precision=0.9)[0].status == "filed"
+    assert model.explain("a skillet")[0]["words"][0]["word"] == "skillet"
+    assert len(methods := model.info()["methods"]) == 9 + (name == "format-2")
+    for method in methods:
+        assert model.classify("non-stick frying pan", method=method)[0].code == "007", method
+    assert model.file.read_bytes() == before
+
+
+def test_a_write_keeps_all_that_version_2_holds(released, embedder):
+    model = released("format-2")
+    before, texts = model.info(), documents(model)
+    after = hierdb.add(model, [("rubber mallet", "011")]).info()
+
+    assert documents(model) == {*texts, ("rubber mallet", "Tools > Hand Tools")}
+    for key in ("methods", "vectors", "calibration_rows", "categories"):
+        assert after[key] == before[key]
+    assert rows(model, "FROM notes") == [("mine",)]
+    assert model.entities("a Makita") == ["Makita"]

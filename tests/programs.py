@@ -19,6 +19,7 @@ MARKS = {
     "chromium": "browser",
     "embedder": "download",
     **dict.fromkeys(["node", "dbt", "oldest_python"], "client"),
+    **dict.fromkeys(["cli", "serving", "reviewing", "duckdb_client"], "slow"),
 }
 """The mark that a test gets for using each fixture."""
 
@@ -28,6 +29,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         for mark in {MARKS[name] for name in item.fixturenames if name in MARKS}:
             item.add_marker(mark)
+        if not any(mark.name in MARKS.values() for mark in item.iter_markers()):
+            item.add_marker("quick")
 
 
 def missing(reason):

@@ -2,7 +2,7 @@ import os
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -19,9 +19,6 @@ from hierdb.cli.options import (
     parameters,
 )
 from hierdb.errors import UsageError
-
-if TYPE_CHECKING:
-    pass
 
 WORDS_SHOWN = 6
 

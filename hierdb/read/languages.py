@@ -19,8 +19,9 @@ _LANGUAGE_TAGS = dict(
 
 def language_named(given: str) -> str:
     """The stemmer's name for a tag such as `fi` or `pt-BR`. Anything else comes in lower case."""
-    names = (name for name, tag in _LANGUAGE_TAGS.items() if tag == _base(given))
-    return next(names, given.lower())
+    is_tag = re.fullmatch("[a-z]{2}([-_][a-z]{2})?", name := given.lower())
+    names = (each for each, tag in _LANGUAGE_TAGS.items() if is_tag and tag == _base(name))
+    return next(names, name)
 
 
 def ranked_languages(labels: Counter[str], asked: str) -> list[str]:

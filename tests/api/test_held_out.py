@@ -13,6 +13,8 @@ from hierdb.parameters import Parameter
 from tests.contents import documents
 from tests.samples import random_examples
 
+pytestmark = pytest.mark.slow
+
 # BM25 without length normalisation prefers the large category, which holds every word.
 SKEWED = [(f"small{n % 4} filler{n}", f"Small > S{n % 4}") for n in range(32)] + [
     (" ".join(f"small{k} " * 3 for k in range(4)) + f"padding{n} " * 200, "Large") for n in range(8)

@@ -6,6 +6,8 @@ import pytest
 import hierdb
 from tests.samples import GOODS, goods
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def model(build):

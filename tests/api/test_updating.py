@@ -8,6 +8,8 @@ from hierdb.methods import preparing
 from tests.contents import answers, counts, documents
 from tests.samples import random_examples, random_text, rows
 
+pytestmark = pytest.mark.slow
+
 FOOD = [
     ("red apple", "Food > Fruit"),
     ("ripe pear", "Food > Fruit"),

@@ -6,6 +6,8 @@ import hierdb
 from tests.contents import counts, documents
 from tests.samples import rows
 
+pytestmark = pytest.mark.slow
+
 JOBS = [("line cook", "Kitchen"), ("ship captain", "Sea"), ("flight attendant", "Air")]
 
 

@@ -25,6 +25,8 @@ from tests.samples import (
     rows,
 )
 
+pytestmark = pytest.mark.slow
+
 
 def test_held_out_documents_do_not_shape_their_own_links(build):
     kept, graph = random_examples(4), random_graph(random.Random(4))

@@ -20,6 +20,8 @@ from tests.samples import (
     tagged,
 )
 
+pytestmark = pytest.mark.slow
+
 TEST = label_sets(tagged(1, 300))
 NAMES = ["Mercury (planet)", "Solar system", "Sun", "Telescopes", "The", "Moons"]
 STARS = [

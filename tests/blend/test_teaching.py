@@ -16,6 +16,8 @@ from hierdb.methods import preparing
 from tests.contents import answers
 from tests.samples import assert_same_answers, rows
 
+pytestmark = pytest.mark.slow
+
 SHOP = [
     (row["text"], row["path"]) for row in csv.DictReader(EXAMPLES.read_text("utf-8").splitlines())
 ]

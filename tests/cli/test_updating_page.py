@@ -12,6 +12,8 @@ from hierdb.cli import app
 from tests.contents import documents
 from tests.pages import examples
 
+pytestmark = pytest.mark.slow
+
 
 def run(line):
     program, *arguments = shlex.split(line)

@@ -43,11 +43,13 @@ def broken_promises(world, choose, samples=SAMPLES):
     return broken / samples
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("world", WORLDS)
 def test_at_most_one_promise_in_twenty_is_broken(world):
     assert broken_promises(world, threshold) <= 0.05
 
 
+@pytest.mark.slow
 def test_the_simulation_catches_a_bound_that_ignores_the_choice_of_threshold():
     assert broken_promises("just short everywhere", by_each_interval) > 0.15
 

@@ -35,3 +35,8 @@ def test_a_language_is_a_name_or_a_tag(build, language):
 
     assert model.info()["language"] == "finnish"
     assert model.tree(search="kirjastossa")["name"].to_pylist() == ["Kirjastot"]
+
+
+def test_a_word_that_only_starts_like_a_tag_is_refused(build):
+    with pytest.raises(ValueError, match="Unknown language 'no_stem'"):
+        build(taxonomy=["Food"], language="no_stem")

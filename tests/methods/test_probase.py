@@ -7,6 +7,8 @@ import hierdb
 from tests.methods import concept_oracle as oracle
 from tests.samples import WORDS, random_examples, random_text, rows
 
+pytestmark = pytest.mark.slow
+
 ENTITIES = [*(f"e{number}" for number in range(15)), "e1 e2", "e2 e3", "e1 e2 e4", "w3", "w0 e5"]
 CONCEPTS = [*WORDS[:22], "w0 w1", "w1 w0", "w2 w20", "label", "absent", "also absent"]
 

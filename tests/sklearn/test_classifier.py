@@ -19,6 +19,8 @@ from hierdb.demo import TEXTS
 from hierdb.sklearn import HierDBClassifier
 from tests.pages import examples
 
+pytestmark = pytest.mark.slow
+
 X = ["fresh apple", "fresh pear", "steel saw", "novel"]
 PATHS = ["Food > Apple", "Food > Pear", "Tools > Saw", "Books"]
 LEVELS = [["Food", "Apple"], ["Food", "Pear"], ["Tools", "Saw"], ["Books", ""]]

@@ -12,6 +12,8 @@ from hierdb.errors import UsageError
 from hierdb.sklearn import HierDBClassifier
 from tests.samples import GOODS, label_sets, tagged
 
+pytestmark = pytest.mark.slow
+
 TRAIN, TEST = label_sets(tagged(0, 120, noise=0)), label_sets(tagged(1, 40))
 BINARIZER = MultiLabelBinarizer(classes=GOODS).fit([])
 TWO = ["k0w1 k0w2 k0w3 k5w1 k5w2 k5w3", "zzqx"]

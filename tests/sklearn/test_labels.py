@@ -11,6 +11,8 @@ import hierdb
 from hierdb.sklearn import HierDBClassifier
 from hierdb.sklearn.labels import Spelling, keys_of, labels_of
 
+pytestmark = pytest.mark.slow
+
 TAXONOMY = {
     "path": ["Food", "Food > Apple", "Food > Pear", "Books"],
     "code": ["1", "11", "12", "2"],

@@ -12,6 +12,8 @@ from hierdb.store.connection import Resources, connect
 from hierdb.store.writing import updated_model
 from tests.store.test_writing import WRITES
 
+pytestmark = pytest.mark.slow
+
 ACL, DEFAULT_ACL = "system.posix_acl_access", "system.posix_acl_default"
 GUEST, STAFF = 4321, 8765
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")

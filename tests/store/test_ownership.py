@@ -7,6 +7,8 @@ import hierdb
 from tests.samples import rows
 from tests.store.test_writing import BREAD, WRITES
 
+pytestmark = pytest.mark.slow
+
 PREPARING_CENTROID = {
     "enrich": lambda file: hierdb.enrich(file, [("fruit", "apple", 3)]),
     "refit": lambda file: hierdb.refit(file, methods="centroid"),

@@ -12,6 +12,8 @@ from hierdb.store.settings import FORMAT_VERSION, write_settings
 from tests.contents import counts, documents
 from tests.samples import rows
 
+pytestmark = pytest.mark.slow
+
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 EXAMPLES = 3
 

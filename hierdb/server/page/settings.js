@@ -34,6 +34,7 @@ function changed(how = "replaceState") {
   const text = byId("text").value;
   const min = Number(byId("min-confidence").value);
   const given = Object.entries({ text: text.length <= CHARACTERS_IN_ADDRESS && text, min, method, under });
+  byId("model-news").textContent = "";
   show();
   history[how]({ text }, "", `#${new URLSearchParams(given.filter(([, value]) => value))}`);
 }
@@ -43,6 +44,7 @@ function offerMethods() {
     byId("model-news").textContent = `This model lacks the method ${method}, so ${model.default_method} answers.`;
     method = null;
   }
+  if (method === model.default_method) method = null;
   byId("method").replaceChildren(...model.methods.map((name) => new Option(name)));
 }
 

@@ -76,9 +76,10 @@ const download = latestOnly(byId("file-problem"), async (signal) => {
   byId("download").disabled = true;
   try {
     const query = { ...layout(), ...settings(), text, format: byId("format").value };
+    const settingsUsed = settingsInWords();
     const response = await call("classify_file", { query, file, signal }).catch(reworded);
     const counts = JSON.parse(response.headers.get("hierdb-counts"));
-    status(`Downloaded ${await save(response)}. ${settingsInWords()}`, ...countLines(counts));
+    status(`Downloaded ${await save(response)}. ${settingsUsed}`, ...countLines(counts));
   } catch (error) {
     status("");
     throw error;

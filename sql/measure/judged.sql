@@ -9,3 +9,10 @@ QUALIFY NOT $by_text OR 1 = row_number() OVER (
     PARTITION BY text_id
     ORDER BY len(list_filter(levels, lambda _, depth: levels[:depth] = names[:depth])) DESC, len(levels), key
 );
+
+-- Each of those beside its best answer, both as lists of names. No answer is an empty list.
+CREATE OR REPLACE TEMP VIEW work_paths AS
+SELECT string_split(key, chr(31)) AS truth, coalesce(names, []) AS predicted
+FROM (SELECT text_id, key FROM work_truth)
+LEFT JOIN (FROM work_ranked WHERE rank = 1) USING (text_id)
+LEFT JOIN _hierdb.categories USING (category_id);

@@ -1,22 +1,16 @@
--- Level by level, from work_truth(text_id, key) and work_ranked(text_id, rank, category_id).
+-- Level by level, from work_paths(truth, predicted).
 -- A prediction is right at level l if its first l names equal the answer's.
 --
 --     precision(l) = right(l) / predictions of depth >= l
 --     recall(l)    = right(l) / answers of depth >= l
 --
 -- Macro-F1 is the mean F1 of the categories that occur in the answers at that level.
-WITH pairs AS (
-    SELECT string_split(key, chr(31)) AS truth, coalesce(names, []) AS predicted
-    FROM (SELECT text_id, key FROM work_truth)
-    LEFT JOIN (FROM work_ranked WHERE rank = 1) USING (text_id)
-    LEFT JOIN _hierdb.categories USING (category_id)
-),
-nodes AS (
+WITH nodes AS (
     SELECT
         level,
         if(len(truth) >= level, _hierdb.key(truth[:level]), NULL) AS truth,
         if(len(predicted) >= level, _hierdb.key(predicted[:level]), NULL) AS predicted
-    FROM (SELECT *, unnest(range(1, greatest(len(truth), len(predicted)) + 1)) AS level FROM pairs)
+    FROM (SELECT *, unnest(range(1, greatest(len(truth), len(predicted)) + 1)) AS level FROM work_paths)
 ),
 tallies AS (
     SELECT level, sum(answer) AS answers, sum(prediction) AS predictions, sum(hit) AS hits

@@ -29,11 +29,11 @@ wordnet_glosses, 4% cost 0.3 points in the changed categories."""
 
 def prepare(connection: Connection, method: Method, given: Values) -> None:
     values = method.values(given)
+    _check_names(method, taken_names(connection))  # before the parameters make a copy look ours
     write_parameters(connection, method.name, values)
     for name in (*SHARED_MACROS, *method.macros):
         scripts.run(connection, name)
     if method.fit:
-        _check_names(method, taken_names(connection))  # `publish` would, but a fit takes long
         method.fit(connection, values)
 
 

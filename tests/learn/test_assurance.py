@@ -34,6 +34,12 @@ def by_each_interval(steps, precision):
     return steps.least_confidence[bounds >= precision].min(initial=2)
 
 
+@pytest.fixture
+def few_precisions(monkeypatch):
+    """A hundredth of the work. Lower precisions can only hold back what 0.9 files."""
+    monkeypatch.setattr("hierdb.learn.assurance.PRECISIONS", np.array([0.85, 0.9]))
+
+
 def broken_promises(world, choose, samples=SAMPLES):
     rng, chance, broken = np.random.default_rng(0), WORLDS[world], 0
     for _ in range(samples):
@@ -43,14 +49,12 @@ def broken_promises(world, choose, samples=SAMPLES):
     return broken / samples
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("world", WORLDS)
-def test_at_most_one_promise_in_twenty_is_broken(world):
+def test_at_most_one_promise_in_twenty_is_broken(world, few_precisions):
     assert broken_promises(world, threshold) <= 0.05
 
 
-@pytest.mark.slow
-def test_the_simulation_catches_a_bound_that_ignores_the_choice_of_threshold():
+def test_the_simulation_catches_a_bound_that_ignores_the_choice_of_threshold(few_precisions):
     assert broken_promises("just short everywhere", by_each_interval) > 0.15
 
 

@@ -149,7 +149,8 @@ def test_version_2_answers_as_it_did_and_stays_as_it_is(released, stock, name):
             assert (answer.code, answer.confidence) == expected == stored
     assert model.classify("frying pan", precision=0.9)[0].status == "filed"
     assert model.explain("a skillet")[0]["words"][0]["word"] == "skillet"
-    assert len(methods := model.info()["methods"]) == 9 + (name == "format-2")
+    methods = model.info()["methods"]
+    assert len(methods) == 9 + (name == "format-2")
     for method in methods:
         assert model.classify("non-stick frying pan", method=method)[0].code == "007", method
     assert model.file.read_bytes() == before

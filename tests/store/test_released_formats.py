@@ -129,12 +129,13 @@ def test_another_stemmer_stems_every_word_again(build):
     assert len(rows(model, "SELECT DISTINCT term FROM _hierdb.words WHERE word LIKE 'univ%'")) == 1
 
 
-# format-2 is the demo's Home and Tools with codes, every method, two entities, the meanings of
-# 1,000 general words, a calibration sample and a table of the user's. As release 2.0.0 answered:
+# format-2 has six examples in three categories with codes, every method, two entities, the
+# meanings of 200 general words, a calibration sample and a table of the user's.
+# Its projection, which only new words need, was rounded to keep it small. As 2.0.0 answered:
 VERSION_2 = {
-    "a skillet": ("007", pytest.approx(0.9587, abs=1e-4)),
-    "hamer": ("011", pytest.approx(0.8831, abs=1e-4)),
-    "Wusthof": ("004", pytest.approx(0.8554, abs=1e-4)),
+    "a skillet": ("007", pytest.approx(0.9582, abs=1e-4)),
+    "hamer": ("011", pytest.approx(0.9969, abs=1e-4)),
+    "Wusthof": ("004", pytest.approx(0.9996, abs=1e-4)),
 }
 
 

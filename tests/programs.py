@@ -8,6 +8,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -61,20 +62,26 @@ def chromium():
         yield playwright.chromium.launch(executable_path=program)
 
 
-@pytest.fixture(params=[(1280, 800), (360, 640)], ids=["desktop", "phone"])
-def screen(request, chromium):
-    """A tab, in which no page may raise an error, call another host or be wider than it."""
-    (width, height), faults = request.param, []
-    viewport = {"width": width, "height": height}
-    with chromium.new_page(viewport=viewport, has_touch=width < height) as page:
+@contextmanager
+def watched_page(chromium, **options):
+    """A tab that must raise no error, and fetch nothing from elsewhere than its first address."""
+    faults, origins = [], set()
+    with chromium.new_page(**options) as page:
         page.on("pageerror", faults.append)
         page.on("console", lambda m: "Content Security" in m.text and faults.append(m.text))
-        page.on(
-            "request", lambda r: re.search("^file:|//127.0.0.1:", r.url) or faults.append(r.url)
-        )
+        page.on("request", lambda r: origins.add(urlsplit(r.url.removeprefix("blob:"))[:2]))
+        yield page
+    assert not faults and len(origins) == 1, (faults, origins)
+
+
+@pytest.fixture(params=[(1280, 800), (360, 640)], ids=["desktop", "phone"])
+def screen(request, chromium):
+    """Such a tab at two sizes, which no page may be wider than."""
+    width, height = request.param
+    viewport = {"width": width, "height": height}
+    with watched_page(chromium, viewport=viewport, has_touch=width < height) as page:
         yield page
         assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert not faults
 
 
 @pytest.fixture(scope="session")

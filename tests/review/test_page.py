@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import hierdb
+from tests.programs import watched_page
 from tests.samples import GOODS, goods, rows, tagged
 
 TRUTH = dict(goods(1, 300, noise=0))
@@ -15,20 +16,12 @@ expect.set_options(timeout=60_000)
 
 @pytest.fixture
 def opened(chromium, reviewing):
-    """The page, which must raise no error and fetch nothing from elsewhere."""
-
     @contextmanager
     def opened(texts):
-        faults = []
-        with reviewing(texts) as review, chromium.new_page() as page:
-            own = str(review.base_url)
-            page.on("pageerror", faults.append)
-            page.on("console", lambda m: "Content Security" in m.text and faults.append(m.text))
-            page.on("request", lambda r: own in r.url or faults.append(r.url))
+        with reviewing(texts) as review, watched_page(chromium) as page:
             page.goto(review.link)
             expect(page.locator("#text")).to_be_visible()
             yield page
-        assert not faults
 
     return opened
 
